@@ -1,0 +1,161 @@
+//! What a call reads.
+
+use bytemuck::Pod;
+
+use super::INPUTS;
+use super::format::{Field, Format};
+use super::view::{Memory, View};
+use crate::error::Stream;
+
+/// One value per vertex, borrowed in whatever layout it already has.
+///
+/// Making one cannot fail. A layout that does not fit its buffer is reported by the call that
+/// uses it, which can name the stream.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a>(pub(crate) View<'a>);
+
+impl<'a> Input<'a> {
+    /// Three planes of equal length: x, y, z or red, green, blue. The fastest layout.
+    #[inline]
+    pub fn planar(x: &'a [f32], y: &'a [f32], z: &'a [f32]) -> Self {
+        Self(View::planar([x, y, z]))
+    }
+
+    /// Four planes of equal length: red, green, blue, alpha.
+    #[inline]
+    pub fn planar4(r: &'a [f32], g: &'a [f32], b: &'a [f32], a: &'a [f32]) -> Self {
+        Self(View::planar([r, g, b, a]))
+    }
+
+    /// One float per vertex: occlusion.
+    #[inline]
+    pub fn scalars(values: &'a [f32]) -> Self {
+        Self(View::planar([values]))
+    }
+
+    /// Vectors or RGB colours, one after another.
+    #[inline]
+    pub fn packed(values: &'a [[f32; 3]]) -> Self {
+        Self::strided(values, Format::F32x3.at(0))
+    }
+
+    /// RGBA colours, or vectors whose fourth value is ignored.
+    #[inline]
+    pub fn packed4(values: &'a [[f32; 4]]) -> Self {
+        Self::strided(values, Format::F32x4.at(0))
+    }
+
+    /// Colours as the bytes R, G, B, A.
+    #[inline]
+    pub fn rgba8(colors: &'a [[u8; 4]]) -> Self {
+        Self::strided(colors, Format::Rgba8.at(0))
+    }
+
+    /// Colours as the bytes B, G, R, A.
+    #[inline]
+    pub fn bgra8(colors: &'a [[u8; 4]]) -> Self {
+        Self::strided(colors, Format::Bgra8.at(0))
+    }
+
+    /// One field of each of the caller's own vertex structs.
+    #[inline]
+    pub fn strided<T: Pod>(vertices: &'a [T], field: Field) -> Self {
+        let memory = Memory::shared(bytemuck::cast_slice(vertices), size_of::<T>(), vertices.len());
+        Self(memory.confined_view(field, 0))
+    }
+
+    /// One field of `count` vertices that are `stride` bytes apart. The buffer may end with the
+    /// last vertex's field. Stride 0 repeats one element.
+    #[inline]
+    pub fn bytes(bytes: &'a [u8], stride: usize, count: usize, field: Field) -> Self {
+        Self(Memory::shared(bytes, stride, count).view(field))
+    }
+
+    /// The same one, three or four floats for every vertex, however many there are.
+    #[inline]
+    pub fn constant<const N: usize>(value: [f32; N]) -> Self {
+        const { assert!(matches!(N, 1 | 3 | 4), "a stream has 1, 3 or 4 channels") };
+        Self(View::constant(value))
+    }
+
+    /// Its red, green and blue are sRGB-encoded. Alpha is always linear.
+    #[inline]
+    #[must_use]
+    pub fn with_srgb(mut self) -> Self {
+        self.0.handling.srgb = true;
+        self
+    }
+
+    /// The vertices before `index`, and the rest. An index past the end leaves the rest empty.
+    #[inline]
+    pub fn split_at(self, index: usize) -> (Self, Self) {
+        let (head, tail) = self.0.split_at(index);
+        (Self(head), Self(tail))
+    }
+}
+
+/// The inputs of one call, all of one length.
+#[derive(Clone, Copy, Debug)]
+pub struct Vertices<'a>(pub(crate) [Option<View<'a>>; INPUTS]);
+
+impl<'a> Vertices<'a> {
+    pub(crate) const NONE: Self = Self([None; INPUTS]);
+
+    /// Positions and normals, in the model's space.
+    #[inline]
+    pub fn new(positions: Input<'a>, normals: Input<'a>) -> Self {
+        Self::from_normals(normals).with(Stream::Positions, positions)
+    }
+
+    /// Normals alone, for a scene in which neither a light nor the viewer of a highlight is at a
+    /// point.
+    #[inline]
+    pub fn from_normals(normals: Input<'a>) -> Self {
+        Self::NONE.with(Stream::Normals, normals)
+    }
+
+    /// The colours that [`ColorSource::Colors`](crate::ColorSource::Colors) names.
+    #[inline]
+    #[must_use]
+    pub fn with_colors(self, colors: Input<'a>) -> Self {
+        self.with(Stream::Colors, colors)
+    }
+
+    /// The colours that [`ColorSource::SecondColors`](crate::ColorSource::SecondColors) names.
+    #[inline]
+    #[must_use]
+    pub fn with_second_colors(self, colors: Input<'a>) -> Self {
+        self.with(Stream::SecondColors, colors)
+    }
+
+    /// A colour that multiplies the whole result, alpha too: a texture sample, say.
+    #[inline]
+    #[must_use]
+    pub fn with_surface(self, colors: Input<'a>) -> Self {
+        self.with(Stream::Surface, colors)
+    }
+
+    /// A factor on all light received, 1 in the open and 0 in full shadow. Emission is unaffected.
+    #[inline]
+    #[must_use]
+    pub fn with_occlusion(self, factors: Input<'a>) -> Self {
+        self.with(Stream::Occlusion, factors)
+    }
+
+    /// The vertices before `index`, and the rest. An index past the end leaves the rest empty.
+    pub fn split_at(self, index: usize) -> (Self, Self) {
+        let (head, tail) = View::split_all(self.0, index);
+        (Self(head), Self(tail))
+    }
+
+    #[inline]
+    pub(crate) fn with(mut self, stream: Stream, input: Input<'a>) -> Self {
+        self.0[stream as usize] = Some(input.0);
+        self
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, stream: Stream) -> bool {
+        self.0[stream as usize].is_some()
+    }
+}

@@ -1,0 +1,37 @@
+//! The caller's memory, and the tiles of planes in which the kernels see it.
+
+mod check;
+mod convert;
+mod format;
+mod in_place;
+mod input;
+mod output;
+mod soa;
+mod tile;
+mod view;
+
+pub(crate) use check::{Content, check_stream};
+pub use format::{Field, Format};
+pub use in_place::{FieldOr, InPlace};
+pub use input::{Input, Vertices};
+pub use output::{Output, Outputs};
+pub use soa::VertexBuffer;
+pub(crate) use tile::{Planes, Tile, Tiling, for_each_tile};
+
+use crate::error::Stream;
+
+/// Every stream, in the order of its discriminant: the inputs, then the outputs.
+pub(crate) const STREAMS: [Stream; INPUTS + OUTPUTS] = [
+    Stream::Positions,
+    Stream::Normals,
+    Stream::Colors,
+    Stream::SecondColors,
+    Stream::Surface,
+    Stream::Occlusion,
+    Stream::Output,
+    Stream::SpecularOutput,
+    Stream::BackOutput,
+    Stream::BackSpecularOutput,
+];
+const INPUTS: usize = 6;
+const OUTPUTS: usize = 4;

@@ -1,0 +1,362 @@
+//! A pointer, a count, a stride and a format: all that touches the caller's elements.
+//!
+//! Raw pointers are what let one borrow be both read and written, let interleaved fields go to
+//! different threads, and let C's pointers overlap. In return this file keeps one rule: a view
+//! that is not flawed has `len` valid elements for `'a`, and no other byte is ever touched.
+
+#![allow(unsafe_code)]
+
+use core::marker::PhantomData;
+use core::ptr::{self, null_mut};
+
+use super::format::{Field, Format, Handling};
+use crate::error::Flaw;
+use crate::simd::{MAX_REGISTER_LANES, Register};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Storage {
+    /// Null past the last channel.
+    Planar([*mut f32; 4]),
+    Interleaved(Elements, Format),
+    /// One value of so many channels, for every vertex.
+    Constant([f32; 4], usize),
+    /// Kept until the call, which knows the stream's name.
+    Flawed(Flaw),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Elements {
+    first: *mut u8,
+    stride: usize,
+}
+
+/// Only [`Output`](super::Output) writes through a view, and it holds only writable ones.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct View<'a> {
+    storage: Storage,
+    len: usize,
+    pub(super) handling: Handling,
+    /// Its planes came as raw pointers, so they may be an input's too.
+    may_overlap: bool,
+    memory: PhantomData<&'a [u8]>,
+}
+
+// SAFETY: a view stands for a borrow of plain numbers. The types that write through one are not
+// `Clone`, and split only into disjoint elements.
+unsafe impl Send for View<'_> {}
+// SAFETY: nothing is written through a shared public handle.
+unsafe impl Sync for View<'_> {}
+
+impl<'a> View<'a> {
+    #[inline]
+    fn new(storage: Storage, len: usize, handling: Handling) -> Self {
+        Self { storage, len, handling, may_overlap: false, memory: PhantomData }
+    }
+
+    #[inline]
+    pub(super) fn constant<const N: usize>(value: [f32; N]) -> Self {
+        let padded = core::array::from_fn(|i| value.get(i).copied().unwrap_or(0.0));
+        Self::new(Storage::Constant(padded, N), 0, Handling::PLAIN)
+    }
+
+    #[inline]
+    pub(super) fn planar<const N: usize>(planes: [&'a [f32]; N]) -> Self {
+        Self::from_planes(planes.map(|plane| (plane.as_ptr().cast_mut(), plane.len())))
+    }
+
+    #[inline]
+    pub(super) fn planar_mut<const N: usize>(planes: [&'a mut [f32]; N]) -> Self {
+        Self::from_planes(planes.map(|plane| (plane.as_mut_ptr(), plane.len())))
+    }
+
+    #[inline]
+    fn from_planes<const N: usize>(planes: [(*mut f32, usize); N]) -> Self {
+        let first = planes[0].1;
+        let storage = match planes.iter().find(|plane| plane.1 != first) {
+            Some(&(_, other)) => Storage::Flawed(Flaw::UnequalPlanes { first, other }),
+            None => Storage::Planar(core::array::from_fn(|i| {
+                planes.get(i).map_or(null_mut(), |plane| plane.0)
+            })),
+        };
+        Self::new(storage, first, Handling::PLAIN)
+    }
+
+    /// # Safety
+    /// Each plane is aligned and valid for `len` floats during `'a`.
+    #[inline]
+    pub(super) unsafe fn from_raw_planes<const N: usize>(
+        planes: [*mut f32; N],
+        len: usize,
+    ) -> Self {
+        const { assert!(matches!(N, 1 | 3 | 4), "a stream has 1, 3 or 4 planes") };
+        Self { may_overlap: true, ..Self::from_planes(planes.map(|plane| (plane, len))) }
+    }
+
+    #[inline]
+    pub(super) fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    /// `None` for a constant, which fits any length.
+    #[inline]
+    pub(crate) fn len(&self) -> Option<usize> {
+        (!matches!(self.storage, Storage::Constant(..))).then_some(self.len)
+    }
+
+    #[inline]
+    pub(super) fn channels(&self) -> usize {
+        match self.storage {
+            Storage::Planar(planes) => planes.iter().filter(|plane| !plane.is_null()).count(),
+            Storage::Interleaved(_, format) => format.channels(),
+            Storage::Constant(_, channels) => channels,
+            Storage::Flawed(_) => 0,
+        }
+    }
+
+    /// The channels of an output, less an alpha that it keeps.
+    #[inline]
+    pub(super) fn channels_written(&self) -> usize {
+        if self.handling.keep_alpha || self.handling.add { 3 } else { self.channels() }
+    }
+
+    /// Whether one of this view's planes shares memory with one of `other`'s.
+    pub(super) fn planes_overlap(&self, other: &View<'_>) -> bool {
+        let (true, Storage::Planar(ours), Storage::Planar(theirs)) =
+            (self.may_overlap, &self.storage, &other.storage)
+        else {
+            return false;
+        };
+        let near = |a: &*mut f32, b: &*mut f32| a.addr().abs_diff(b.addr()) / 4 < self.len;
+        ours.iter().any(|a| !a.is_null() && theirs.iter().any(|b| near(a, b)))
+    }
+
+    /// The vertices before `index`, and the rest. An index past the end leaves the rest empty.
+    #[inline]
+    pub(super) fn split_at(self, index: usize) -> (Self, Self) {
+        let index = index.min(self.len);
+        // Wrapping, since the end of the last vertex may lie past a tight buffer.
+        let storage = match self.storage {
+            Storage::Planar(planes) => Storage::Planar(
+                planes.map(|plane| if plane.is_null() { plane } else { plane.wrapping_add(index) }),
+            ),
+            Storage::Interleaved(Elements { first, stride }, format) => {
+                let first = first.wrapping_add(index.wrapping_mul(stride));
+                Storage::Interleaved(Elements { first, stride }, format)
+            }
+            unsplit => unsplit,
+        };
+        (Self { len: index, ..self }, Self { storage, len: self.len - index, ..self })
+    }
+
+    pub(super) fn split_all<const N: usize>(
+        views: [Option<Self>; N],
+        index: usize,
+    ) -> ([Option<Self>; N], [Option<Self>; N]) {
+        let halves = views.map(|view| view.map(|view| view.split_at(index)).unzip());
+        (halves.map(|half| half.0), halves.map(|half| half.1))
+    }
+
+    /// The elements of `count` vertices from `start`: for a planar view, those of one channel.
+    #[inline(always)]
+    pub(super) fn strip(&self, channel: usize, start: usize, count: usize) -> Strip<'_> {
+        assert!(start <= self.len && count <= self.len - start);
+        let (Elements { first, stride }, size) = match self.storage {
+            Storage::Interleaved(elements, format) => (elements, format.size()),
+            Storage::Planar(planes) if !planes[channel].is_null() => {
+                (Elements { first: planes[channel].cast(), stride: 4 }, 4)
+            }
+            _ => unreachable!("this view has no such elements"),
+        };
+        Strip { first: first.wrapping_add(start * stride), stride, size, count, view: PhantomData }
+    }
+}
+
+/// Interleaved vertices, whose fields have yet to be named.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Memory<'a> {
+    base: *mut u8,
+    size: usize,
+    stride: usize,
+    count: usize,
+    memory: PhantomData<&'a [u8]>,
+}
+
+// SAFETY: as for `View`.
+unsafe impl Send for Memory<'_> {}
+// SAFETY: as for `View`.
+unsafe impl Sync for Memory<'_> {}
+
+impl<'a> Memory<'a> {
+    #[inline]
+    pub(super) fn shared(bytes: &'a [u8], stride: usize, count: usize) -> Self {
+        let base = bytes.as_ptr().cast_mut();
+        Self { base, size: bytes.len(), stride, count, memory: PhantomData }
+    }
+
+    #[inline]
+    pub(super) fn exclusive(bytes: &'a mut [u8], stride: usize, count: usize) -> Self {
+        Self { base: bytes.as_mut_ptr(), size: bytes.len(), stride, count, memory: PhantomData }
+    }
+
+    /// # Safety
+    /// Every field that is later named is valid in each of the `count` vertices during `'a`.
+    #[inline]
+    pub(super) unsafe fn from_raw(base: *mut u8, stride: usize, count: usize) -> Self {
+        Self { base, size: isize::MAX as usize, stride, count, memory: PhantomData }
+    }
+
+    /// A field whose elements may lie anywhere in the buffer, and overlap.
+    #[inline]
+    pub(super) fn view(self, field: Field) -> View<'a> {
+        let Self { base, size, stride, count, .. } = self;
+        let end = count.saturating_sub(1).saturating_mul(stride).saturating_add(field.end());
+        let storage = if count > 0 && end > size {
+            Storage::Flawed(Flaw::PastEnd { end, len: size })
+        } else {
+            let first = base.wrapping_add(field.offset);
+            Storage::Interleaved(Elements { first, stride }, field.format)
+        };
+        View::new(storage, count, field.handling)
+    }
+
+    /// A field that must end within `stride` bytes of `origin`, so that vertices share no byte.
+    #[inline]
+    pub(super) fn confined_view(self, field: Field, origin: usize) -> View<'a> {
+        let (end, stride) = (field.end() - origin, self.stride);
+        if end <= stride {
+            return self.view(field);
+        }
+        View::new(Storage::Flawed(Flaw::PastStride { end, stride }), self.count, field.handling)
+    }
+
+    /// As [`View::split_at`].
+    #[inline]
+    pub(super) fn split_at(self, index: usize) -> (Self, Self) {
+        let index = index.min(self.count);
+        let skipped = index.saturating_mul(self.stride).min(self.size);
+        let (base, size) = (self.base.wrapping_add(skipped), self.size - skipped);
+        (Self { count: index, ..self }, Self { base, size, count: self.count - index, ..self })
+    }
+}
+
+/// A run of valid elements, moved a register at a time. The last register may be part full.
+#[derive(Clone, Copy)]
+pub(super) struct Strip<'a> {
+    first: *mut u8,
+    stride: usize,
+    size: usize,
+    count: usize,
+    view: PhantomData<&'a ()>,
+}
+
+/// A register's worth of the largest elements, packed.
+type Block = [u8; 16 * MAX_REGISTER_LANES];
+
+impl Strip<'_> {
+    /// The first `BYTES` of each element from `at`, as words. Lanes past the end are zero.
+    #[inline(always)]
+    pub(super) fn gather<R: Register, const BYTES: usize>(self, at: usize) -> [R; 4] {
+        assert!(BYTES <= self.size && at < self.count);
+        let (mut from, mut stride) = (self.first.wrapping_add(at * self.stride), self.stride);
+        let mut block: Block;
+        if self.count - at < R::LANES {
+            block = [0; _];
+            // SAFETY: the elements from `at` are valid, and fewer than the block holds.
+            unsafe {
+                copy_elements::<BYTES>(from, stride, block.as_mut_ptr(), BYTES, self.count - at)
+            };
+            (from, stride) = (block.as_mut_ptr(), BYTES);
+        }
+        // SAFETY: the strip, or else the block, has a whole register of elements.
+        unsafe { R::gather::<BYTES>(from, stride) }
+    }
+
+    /// The inverse of [`gather`](Self::gather). Lanes past the end are dropped.
+    #[inline(always)]
+    pub(super) fn scatter<R: Register, const BYTES: usize>(self, at: usize, words: [R; 4]) {
+        assert!(BYTES <= self.size && at < self.count);
+        let (to, left) = (self.first.wrapping_add(at * self.stride), self.count - at);
+        let mut block = core::mem::MaybeUninit::<Block>::uninit();
+        let block = block.as_mut_ptr().cast::<u8>();
+        let (first, stride) = if left < R::LANES { (block, BYTES) } else { (to, self.stride) };
+        // SAFETY: the strip is an output's. It, or else the block, has a whole register of
+        // elements, and what is copied from the block was just written there.
+        unsafe {
+            R::scatter::<BYTES>(words, first, stride);
+            if left < R::LANES {
+                copy_elements::<BYTES>(block, BYTES, to, self.stride, left);
+            }
+        }
+    }
+}
+
+/// # Safety
+/// Both sides have `count` elements, and they do not overlap.
+#[cold]
+unsafe fn copy_elements<const BYTES: usize>(
+    from: *const u8,
+    from_stride: usize,
+    to: *mut u8,
+    to_stride: usize,
+    count: usize,
+) {
+    for i in 0..count {
+        // SAFETY: the caller vouches for element `i` of each.
+        unsafe {
+            ptr::copy_nonoverlapping(from.add(i * from_stride), to.add(i * to_stride), BYTES)
+        };
+    }
+}
+
+impl super::Input<'_> {
+    /// `count` elements, `stride` bytes apart, in memory that Rust does not own. Stride 0
+    /// repeats one element.
+    ///
+    /// # Safety
+    /// The field of each vertex is readable while the input lives. Nothing writes it meanwhile,
+    /// except the same call's output for the same vertex.
+    #[inline]
+    pub unsafe fn from_raw_parts(
+        base: *const u8,
+        stride: usize,
+        count: usize,
+        field: Field,
+    ) -> Self {
+        // SAFETY: passed on from the caller.
+        Self(unsafe { Memory::from_raw(base.cast_mut(), stride, count) }.view(field))
+    }
+
+    /// One, three or four planes of `count` floats, in memory that Rust does not own.
+    ///
+    /// # Safety
+    /// As [`from_raw_parts`](Self::from_raw_parts), and each pointer is aligned and not null.
+    #[inline]
+    pub unsafe fn from_raw_planes<const N: usize>(planes: [*const f32; N], count: usize) -> Self {
+        // SAFETY: passed on from the caller.
+        Self(unsafe { View::from_raw_planes(planes.map(<*const f32>::cast_mut), count) })
+    }
+}
+
+impl super::Output<'_> {
+    /// `count` elements, `stride` bytes apart, in memory that Rust does not own.
+    ///
+    /// # Safety
+    /// The field of each vertex is writable while the output lives, and initialised if it is added
+    /// to or keeps its alpha. Nothing else uses it meanwhile, except the same call's inputs for
+    /// the same vertex.
+    #[inline]
+    pub unsafe fn from_raw_parts(base: *mut u8, stride: usize, count: usize, field: Field) -> Self {
+        // SAFETY: passed on from the caller.
+        Self(unsafe { Memory::from_raw(base, stride, count) }.confined_view(field, field.offset))
+    }
+
+    /// Three or four planes of `count` floats, in memory that Rust does not own.
+    ///
+    /// # Safety
+    /// As [`from_raw_parts`](Self::from_raw_parts), and each pointer is aligned and not null.
+    #[inline]
+    pub unsafe fn from_raw_planes<const N: usize>(planes: [*mut f32; N], count: usize) -> Self {
+        // SAFETY: passed on from the caller.
+        Self(unsafe { View::from_raw_planes(planes, count) })
+    }
+}

@@ -1,0 +1,245 @@
+//! Fixed-function lighting as in OpenGL 2.1 and ES 1.1, from OpenGL's own parameters.
+//!
+//! Everything is in eye space, as `glGetLight` reports it, and every default is OpenGL's. A state
+//! that OpenGL would refuse with `GL_INVALID_VALUE` may be an error here too.
+//!
+//! ```
+//! use vertexlight::{IDENTITY, Input, Output, Vertices, opengl};
+//!
+//! let lights = [opengl::Light::LIGHT0.into()];
+//! let shader = opengl::State::default().shader(&lights, &IDENTITY)?;
+//!
+//! let mut colors = [[0; 4]];
+//! shader.shade(Vertices::from_normals(Input::constant([0.0, 0.0, 1.0])), Output::rgba8(&mut colors))?;
+//! assert_eq!(colors, [[214, 214, 214, 255]]); // 0.2 × 0.2 + 0.8
+//! # Ok::<(), vertexlight::Error>(())
+//! ```
+
+use super::rgb;
+use crate::scene::{Attenuation, ColorSource, Cone, Normals, Place, Scene, Term, Viewer};
+use crate::{Error, Shader};
+
+/// The `glLight` parameters of one enabled light. Converts to a [`Light`](crate::Light).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// `GL_AMBIENT`.
+    pub ambient: [f32; 4],
+    /// `GL_DIFFUSE`.
+    pub diffuse: [f32; 4],
+    /// `GL_SPECULAR`.
+    pub specular: [f32; 4],
+    /// `GL_POSITION`: the point xyz / w, or for w = 0 a direction towards the light. A zero
+    /// direction gives only the light's ambient colour.
+    pub position: [f32; 4],
+    /// `GL_SPOT_DIRECTION`. A zero one is at right angles to every ray.
+    pub spot_direction: [f32; 3],
+    /// `GL_SPOT_EXPONENT`.
+    pub spot_exponent: f32,
+    /// `GL_SPOT_CUTOFF`. 180 means no cone.
+    pub spot_cutoff_half_degrees: f32,
+    /// `GL_CONSTANT_ATTENUATION`.
+    pub constant_attenuation: f32,
+    /// `GL_LINEAR_ATTENUATION`.
+    pub linear_attenuation: f32,
+    /// `GL_QUADRATIC_ATTENUATION`.
+    pub quadratic_attenuation: f32,
+}
+
+const BLACK: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
+impl Light {
+    /// `GL_LIGHT0` as it starts: white. The others start as the [`Default`], which is black.
+    pub const LIGHT0: Self = Self {
+        ambient: BLACK,
+        diffuse: [1.0; 4],
+        specular: [1.0; 4],
+        position: [0.0, 0.0, 1.0, 0.0],
+        spot_direction: [0.0, 0.0, -1.0],
+        spot_exponent: 0.0,
+        spot_cutoff_half_degrees: 180.0,
+        constant_attenuation: 1.0,
+        linear_attenuation: 0.0,
+        quadratic_attenuation: 0.0,
+    };
+}
+
+impl Default for Light {
+    fn default() -> Self {
+        Self { diffuse: BLACK, specular: BLACK, ..Self::LIGHT0 }
+    }
+}
+
+impl From<Light> for crate::Light {
+    fn from(gl: Light) -> Self {
+        let (constant, linear) = (gl.constant_attenuation, gl.linear_attenuation);
+        let attenuation =
+            Attenuation::inverse_polynomial(constant, linear, gl.quadratic_attenuation);
+        let (place, attenuation) = match gl.position.map(f64::from) {
+            [x, y, z, 0.0] => (Place::Direction([x, y, z]), Attenuation::NONE),
+            [x, y, z, w] if w.is_finite() => (Place::Point([x / w, y / w, z / w]), attenuation),
+            [.., w] => (Place::Point([w; 3]), attenuation),
+        };
+        let light = Self::new(place, rgb(gl.diffuse), attenuation).lenient();
+        let light = light.with_ambient(rgb(gl.ambient)).with_specular(rgb(gl.specular));
+        match gl.spot_cutoff_half_degrees {
+            180.0 => light,
+            cutoff => light
+                .with_cone(gl.spot_direction, Cone::opengl_half_degrees(cutoff, gl.spot_exponent)),
+        }
+    }
+}
+
+/// The `glMaterial` parameters of one face.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    /// `GL_EMISSION`.
+    pub emission: [f32; 4],
+    /// `GL_AMBIENT`.
+    pub ambient: [f32; 4],
+    /// `GL_DIFFUSE`. Its alpha is the result's.
+    pub diffuse: [f32; 4],
+    /// `GL_SPECULAR`.
+    pub specular: [f32; 4],
+    /// `GL_SHININESS`.
+    pub shininess: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        let (ambient, diffuse) = ([0.2, 0.2, 0.2, 1.0], [0.8, 0.8, 0.8, 1.0]);
+        Self { emission: BLACK, ambient, diffuse, specular: BLACK, shininess: 0.0 }
+    }
+}
+
+/// The first argument of `glColorMaterial`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Face {
+    /// `GL_FRONT`.
+    Front,
+    /// `GL_BACK`.
+    Back,
+    /// `GL_FRONT_AND_BACK`.
+    #[default]
+    FrontAndBack,
+}
+
+/// The second argument of `glColorMaterial`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// `GL_EMISSION`.
+    Emission,
+    /// `GL_AMBIENT`.
+    Ambient,
+    /// `GL_DIFFUSE`.
+    Diffuse,
+    /// `GL_SPECULAR`.
+    Specular,
+    /// `GL_AMBIENT_AND_DIFFUSE`.
+    #[default]
+    AmbientAndDiffuse,
+}
+
+/// All lighting state but the lights. For `GL_LIGHT_MODEL_TWO_SIDE`, give the call a
+/// [back output](crate::Outputs::with_back).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct State {
+    /// `GL_LIGHT_MODEL_AMBIENT`.
+    pub ambient: [f32; 4],
+    /// `GL_LIGHT_MODEL_LOCAL_VIEWER`: the eye is at the origin, not infinitely far along +z.
+    pub local_viewer: bool,
+    /// Whether `GL_LIGHT_MODEL_COLOR_CONTROL` is `GL_SEPARATE_SPECULAR_COLOR`.
+    pub separate_specular: bool,
+    /// `GL_NORMALIZE`.
+    pub normalize: bool,
+    /// `GL_RESCALE_NORMAL`.
+    pub rescale_normal: bool,
+    /// `GL_CLAMP_VERTEX_COLOR`.
+    pub clamp_vertex_color: bool,
+    /// What [the vertex colours](crate::Vertices::with_colors) replace, if `GL_COLOR_MATERIAL` is on.
+    pub color_material: Option<(Face, Mode)>,
+    /// The front material.
+    pub front: Material,
+    /// The back material.
+    pub back: Material,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            ambient: [0.2, 0.2, 0.2, 1.0],
+            local_viewer: false,
+            separate_specular: false,
+            normalize: false,
+            rescale_normal: false,
+            clamp_vertex_color: true,
+            color_material: None,
+            front: Material::default(),
+            back: Material::default(),
+        }
+    }
+}
+
+impl State {
+    /// The scene of this state and its enabled lights.
+    pub fn scene<'a>(&self, lights: &'a [crate::Light]) -> Scene<'a> {
+        let viewer = if self.local_viewer {
+            Viewer::at([0.0; 3])
+        } else {
+            Viewer::in_direction([0.0, 0.0, 1.0])
+        };
+        let normals = match (self.normalize, self.rescale_normal) {
+            (true, _) => Normals::Normalized,
+            (false, true) => Normals::Rescaled,
+            (false, false) => Normals::Unchanged,
+        };
+        Scene::new(lights, viewer)
+            .with_ambient(rgb(self.ambient))
+            .with_normals(normals)
+            .with_clamp(self.clamp_vertex_color)
+            .with_separate_specular(self.separate_specular)
+    }
+
+    /// The front face's material.
+    pub fn front_material(&self) -> crate::Material {
+        self.material(&self.front, Face::Front)
+    }
+
+    /// The back face's material.
+    pub fn back_material(&self) -> crate::Material {
+        self.material(&self.back, Face::Back)
+    }
+
+    /// The scene and both materials in one shader.
+    ///
+    /// # Errors
+    /// As [`Shader::new`].
+    pub fn shader(
+        &self,
+        lights: &[crate::Light],
+        model_view: &[[f32; 4]; 4],
+    ) -> Result<Shader, Error> {
+        let mut shader = Shader::new(&self.scene(lights), &self.front_material(), model_view)?;
+        shader.set_back_material(Some(&self.back_material()))?;
+        Ok(shader)
+    }
+
+    fn material(&self, gl: &Material, side: Face) -> crate::Material {
+        let tracked =
+            self.color_material.filter(|&(face, _)| face == side || face == Face::FrontAndBack);
+        let terms: &[Term] = match tracked.map(|(_, mode)| mode) {
+            None => &[],
+            Some(Mode::Emission) => &[Term::Emissive],
+            Some(Mode::Ambient) => &[Term::Ambient],
+            Some(Mode::Diffuse) => &[Term::Diffuse],
+            Some(Mode::Specular) => &[Term::Specular],
+            Some(Mode::AmbientAndDiffuse) => &[Term::Ambient, Term::Diffuse],
+        };
+        let material = super::blinn(gl.emission, gl.ambient, gl.diffuse, gl.specular, gl.shininess)
+            .with_zero_to_the_zero_as_one(true);
+        terms
+            .iter()
+            .fold(material, |material, &term| material.with_source(term, ColorSource::Colors))
+    }
+}

@@ -1,0 +1,187 @@
+//! The one error type.
+
+use core::fmt;
+
+/// Why a call did nothing. Whatever returns one has written no output and changed no state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is outside its domain.
+    #[non_exhaustive]
+    Parameter {
+        /// What the number belongs to.
+        part: Part,
+        /// Which of its numbers it is.
+        field: &'static str,
+        /// The value found.
+        value: f32,
+        /// What it must be.
+        expected: &'static str,
+    },
+    /// A stream has more or fewer vertices than the output.
+    #[non_exhaustive]
+    Length {
+        /// The stream that differs.
+        stream: Stream,
+        /// Its length.
+        len: usize,
+        /// The length of the output.
+        expected: usize,
+    },
+    /// A stream does not describe memory that can be read or written.
+    #[non_exhaustive]
+    Layout {
+        /// The stream at fault.
+        stream: Stream,
+        /// What is wrong with it.
+        flaw: Flaw,
+    },
+    /// A stream's format or options make no sense for what it carries.
+    #[non_exhaustive]
+    Format {
+        /// The stream at fault.
+        stream: Stream,
+        /// What it holds or asks for.
+        found: &'static str,
+        /// What it must hold.
+        expected: &'static str,
+    },
+    /// A point light or a viewer at a point needs positions, and none were given.
+    MissingPositions,
+}
+
+/// What a bad parameter belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The light at this index of the scene's slice.
+    Light(usize),
+    /// The scene's ambient light or viewer.
+    Scene,
+    /// The material.
+    Material,
+    /// The material of the back side.
+    BackMaterial,
+    /// The model, normal or clip matrix.
+    Matrix,
+}
+
+/// One of the buffers of a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stream {
+    /// The positions read.
+    Positions,
+    /// The normals read.
+    Normals,
+    /// The first vertex colours read.
+    Colors,
+    /// The second vertex colours read.
+    SecondColors,
+    /// The surface colours read.
+    Surface,
+    /// The occlusion factors read.
+    Occlusion,
+    /// The main output.
+    Output,
+    /// The separate highlight.
+    SpecularOutput,
+    /// The back side's colour.
+    BackOutput,
+    /// The back side's separate highlight.
+    BackSpecularOutput,
+}
+
+/// What is wrong with a stream's layout. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// Its planes differ in length.
+    UnequalPlanes {
+        /// The floats in the first plane.
+        first: usize,
+        /// The floats in one that differs.
+        other: usize,
+    },
+    /// An element would reach into the next vertex.
+    PastStride {
+        /// Where the element ends, from the start of its vertex.
+        end: usize,
+        /// The size of a vertex.
+        stride: usize,
+    },
+    /// The last element would reach past the buffer.
+    PastEnd {
+        /// Where it ends, or `usize::MAX` if that overflows.
+        end: usize,
+        /// The size of the buffer.
+        len: usize,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Parameter { part, field, value, expected } => {
+                write!(f, "{part}: {field} must be {expected}, found {value}")
+            }
+            Self::Length { stream, len, expected } => {
+                write!(f, "{stream}: {len} vertices, but the output has {expected}")
+            }
+            Self::Layout { stream, flaw } => write!(f, "{stream}: {flaw}"),
+            Self::Format { stream, found, expected } => {
+                write!(f, "{stream}: must be {expected}, found {found}")
+            }
+            Self::MissingPositions => {
+                f.write_str("positions: missing, but a light or the viewer is at a point")
+            }
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Light(index) => write!(f, "light {index}"),
+            Self::Scene => f.write_str("scene"),
+            Self::Material => f.write_str("material"),
+            Self::BackMaterial => f.write_str("back material"),
+            Self::Matrix => f.write_str("matrix"),
+        }
+    }
+}
+
+impl fmt::Display for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Positions => "positions",
+            Self::Normals => "normals",
+            Self::Colors => "colors",
+            Self::SecondColors => "second colors",
+            Self::Surface => "surface colors",
+            Self::Occlusion => "occlusion",
+            Self::Output => "output",
+            Self::SpecularOutput => "specular output",
+            Self::BackOutput => "back output",
+            Self::BackSpecularOutput => "back specular output",
+        })
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnequalPlanes { first, other } => {
+                write!(f, "one plane has {first} values and another {other}")
+            }
+            Self::PastStride { end, stride } => {
+                write!(f, "the element ends at byte {end}, past the stride of {stride}")
+            }
+            Self::PastEnd { end, len } => {
+                write!(f, "the last element ends at byte {end}, but the buffer has {len}")
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Taking a vertex into the frame.
+
+use super::constants::FrameConstants;
+use super::options::{Distortion, Options};
+use crate::math::Vec3;
+use crate::simd::{Lanes, each};
+
+#[inline(always)]
+pub(crate) fn distort<L: Lanes>(
+    vector: Vec3<L>,
+    columns: &[[L::Scalar; 3]; 3],
+    distortion: Distortion,
+) -> Vec3<L> {
+    match distortion {
+        Distortion::None => vector,
+        Distortion::Diagonal => vector * Vec3::uniform(&each!(i => columns[i][i])),
+        Distortion::Full => vector.transform(columns),
+    }
+}
+
+/// A normal in the frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Normal<L> {
+    /// Before normalising.
+    pub(crate) raw: Vec3<L>,
+    pub(crate) raw_squared: L,
+    /// N. Its length may be 2⁻¹⁴ off, which only the diffuse term is left to feel.
+    pub(crate) vector: Vec3<L>,
+}
+
+#[inline(always)]
+pub(crate) fn normal<L: Lanes>(
+    given: Vec3<L>,
+    frame: &FrameConstants<L::Scalar>,
+    options: &Options,
+) -> Normal<L> {
+    let front = distort(given, &frame.normal_matrix, options.distortion);
+    let raw = if options.back { -front } else { front }.named("raw_normal");
+    let raw_squared = raw.length_squared().named("raw_normal_squared");
+    let vector = if !options.normalize {
+        raw
+    } else if options.harmonics {
+        // They square N, and would double an estimate's error.
+        raw * raw_squared.rsqrt()
+    } else {
+        raw * raw_squared.rsqrt_estimate()
+    };
+    Normal { raw, raw_squared, vector: vector.named("normal") }
+}

@@ -1,0 +1,44 @@
+#![doc = include_str!("../README.md")]
+//!
+//! # Conventions
+//!
+//! - A matrix is `[[f32; 4]; 4]`, four columns, and multiplies column vectors: the translation is
+//!   `matrix[3]`. glam's `to_cols_array_2d` gives one, and so does a `D3DMATRIX` as it lies.
+//! - No handedness is assumed. A mirroring matrix keeps normals on the outside.
+//! - Colours are linear unless a buffer says that it is sRGB.
+//! - Every angle's name says its unit, and whether it is the half or the full angle.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![deny(unsafe_code)]
+
+extern crate alloc;
+
+#[cfg(target_endian = "big")]
+compile_error!("the 8- and 16-bit formats are decoded as little-endian words");
+
+mod backend;
+mod buffers;
+mod conventions;
+mod error;
+mod kernel;
+mod math;
+pub mod reference;
+mod scene;
+mod shader;
+mod simd;
+
+pub use backend::Backend;
+pub use buffers::{
+    Field, FieldOr, Format, InPlace, Input, Output, Outputs, VertexBuffer, Vertices,
+};
+pub use conventions::{direct3d9, gltf, opengl, unity};
+pub use error::{Error, Flaw, Part, Stream};
+pub use scene::{
+    Attenuation, ColorSource, Cone, Facing, Harmonics, Light, Material, Normals, Scene, Term,
+    Viewer,
+};
+pub use shader::{Shader, Transform};
+
+/// The model matrix of vertices that are already in the space of the lights.
+pub const IDENTITY: [[f32; 4]; 4] =
+    [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];

@@ -1,0 +1,88 @@
+//! Three [`Lanes`]: a vector or a colour for each of several vertices.
+
+use core::ops::{Add, Mul, Neg, Sub};
+
+use crate::simd::{Lanes, each};
+
+/// Added to every squared length, so that a zero vector divides to zero and not to NaN. It rides
+/// in the first multiply-add for free, and is lost in rounding for any length above 1e-14.
+pub(crate) const TINY: f32 = 1e-36;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vec3<L>(pub(crate) [L; 3]);
+
+impl<L: Lanes> Vec3<L> {
+    #[inline(always)]
+    pub(crate) fn zero() -> Self {
+        Self([L::splat(0.0); 3])
+    }
+
+    #[inline(always)]
+    pub(crate) fn uniform(parameter: &[L::Scalar; 3]) -> Self {
+        Self(each!(i => L::uniform(parameter[i])))
+    }
+
+    #[inline(always)]
+    pub(crate) fn dot(self, other: Self) -> L {
+        L::dot(self.0, other.0, None)
+    }
+
+    /// Never below [`TINY`].
+    #[inline(always)]
+    pub(crate) fn length_squared(self) -> L {
+        L::dot(self.0, self.0, Some(L::splat(TINY)))
+    }
+
+    /// `self * factor + offset`.
+    #[inline(always)]
+    pub(crate) fn mul_add(self, factor: L, offset: Self) -> Self {
+        Self(each!(i => self.0[i].mul_add(factor, offset.0[i])))
+    }
+
+    /// `offset - self * factor`.
+    #[inline(always)]
+    pub(crate) fn neg_mul_add(self, factor: L, offset: Self) -> Self {
+        Self(each!(i => self.0[i].neg_mul_add(factor, offset.0[i])))
+    }
+
+    /// The product with the matrix that has these columns.
+    #[inline(always)]
+    pub(crate) fn transform(self, columns: &[[L::Scalar; 3]; 3]) -> Self {
+        let ([x, y, z], [a, b, c]) = (self.0, each!(i => Self::uniform(&columns[i])));
+        c.mul_add(z, b.mul_add(y, a * x))
+    }
+
+    #[inline(always)]
+    pub(crate) fn named(self, name: &'static str) -> Self {
+        Self(L::named3(self.0, name))
+    }
+}
+
+macro_rules! operators {
+    ($($operator:ident::$method:ident),*) => {$(
+        impl<L: Lanes> $operator for Vec3<L> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(each!(i => self.0[i].$method(other.0[i])))
+            }
+        }
+    )*};
+}
+operators!(Add::add, Sub::sub, Mul::mul);
+
+impl<L: Lanes> Mul<L> for Vec3<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, factor: L) -> Self {
+        self * Self([factor; 3])
+    }
+}
+
+impl<L: Lanes> Neg for Vec3<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(each!(i => -self.0[i]))
+    }
+}

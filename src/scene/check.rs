@@ -1,0 +1,150 @@
+//! The domain of every parameter.
+
+use super::{Edge, Light, Material, Place, Range, Scene};
+use crate::error::{Error, Part};
+
+type Checked = Result<(), Error>;
+
+impl Part {
+    #[inline]
+    fn require(
+        self,
+        holds: bool,
+        field: &'static str,
+        value: f32,
+        expected: &'static str,
+    ) -> Checked {
+        if holds { Ok(()) } else { Err(Error::Parameter { part: self, field, value, expected }) }
+    }
+
+    #[inline]
+    fn finite(self, field: &'static str, values: &[f32]) -> Checked {
+        // Without an early exit the common case is a few vector instructions.
+        if values.iter().fold(true, |all, value| all & value.is_finite()) {
+            return Ok(());
+        }
+        values.iter().try_for_each(|&value| self.require(value.is_finite(), field, value, "finite"))
+    }
+
+    #[inline]
+    fn not_negative(self, field: &'static str, value: f32) -> Checked {
+        self.require((0.0..=f32::MAX).contains(&value), field, value, "finite and at least 0")
+    }
+
+    #[inline]
+    fn positive(self, field: &'static str, value: f32) -> Checked {
+        self.require(value > 0.0 && value.is_finite(), field, value, "finite and above 0")
+    }
+
+    #[inline]
+    fn finite_f64(self, field: &'static str, values: &[f64]) -> Checked {
+        values.iter().try_for_each(|&v| self.require(v.is_finite(), field, v as f32, "finite"))
+    }
+
+    #[inline]
+    fn direction(self, field: &'static str, vector: [f64; 3], allow_zero: bool) -> Checked {
+        self.finite_f64(field, &vector)?;
+        self.require(allow_zero || vector != [0.0; 3], field, 0.0, "longer than zero")
+    }
+}
+
+pub(crate) fn draw(what: &Scene<'_>, front: &Material, matrix: &[[f32; 4]; 4]) -> Checked {
+    scene(what)?;
+    material(Part::Material, front)?;
+    model(matrix)
+}
+
+#[inline]
+pub(crate) fn scene(scene: &Scene<'_>) -> Checked {
+    let (part, setting) = (Part::Scene, &scene.setting);
+    match setting.viewer {
+        Place::Point(position) => part.finite_f64("viewer position", &position)?,
+        Place::Direction(direction) => part.direction("viewer direction", direction, false)?,
+    }
+    part.finite("ambient color", &setting.ambient)?;
+    if let Some(harmonics) = &setting.harmonics {
+        part.finite("harmonics", harmonics.0.as_flattened())?;
+    }
+    scene.lights.iter().enumerate().try_for_each(|(index, each)| light(Part::Light(index), each))
+}
+
+#[inline]
+fn light(part: Part, light: &Light) -> Checked {
+    match light.place {
+        Place::Point(position) => part.finite_f64("position", &position)?,
+        Place::Direction(direction) => part.direction("direction", direction, light.lenient)?,
+    }
+    part.finite("diffuse color", &light.diffuse)?;
+    part.finite("specular color", &light.specular)?;
+    if let Some(ambient) = &light.ambient {
+        part.finite("ambient color", ambient)?;
+    }
+
+    let [constant, linear, quadratic] = light.attenuation.polynomial;
+    part.not_negative("constant attenuation", constant)?;
+    part.not_negative("linear attenuation", linear)?;
+    part.not_negative("quadratic attenuation", quadratic)?;
+    part.positive("attenuation cap", light.attenuation.cap)?;
+    match light.attenuation.range {
+        Range::Unlimited => {}
+        Range::Hard(range) => part.not_negative("range", range)?,
+        Range::Smooth(range) => part.positive("range", range)?,
+    }
+
+    let Some(spot) = &light.spot else { return Ok(()) };
+    part.direction("spot direction", spot.axis.map(f64::from), light.lenient)?;
+    match spot.cone.0 {
+        Edge::OpenGl { cutoff, exponent } => {
+            part.finite_f64("cone angle", &[cutoff])?;
+            part.not_negative("cone exponent", exponent)
+        }
+        Edge::Direct3d { inner, outer, falloff } => {
+            part.finite_f64("cone angle", &[inner, outer])?;
+            part.finite("cone falloff", &[falloff])
+        }
+        Edge::Unity { offset, scale } => part.finite("cone", &[offset, scale]),
+        Edge::Gltf { inner, outer } => part.finite_f64("cone angle", &[inner, outer]),
+    }
+}
+
+#[inline]
+pub(crate) fn material(part: Part, material: &Material) -> Checked {
+    let [emissive, ambient, diffuse, specular] = &material.colors;
+    // Diffuse goes first, since ambient is a copy of it unless it was set.
+    part.finite("diffuse color", diffuse)?;
+    part.finite("ambient color", ambient)?;
+    part.finite("specular color", specular)?;
+    part.finite("emissive color", emissive)?;
+    part.finite("alpha", &[material.alpha])?;
+    if material.lenient {
+        part.finite("shininess", &[material.shininess])
+    } else {
+        part.not_negative("shininess", material.shininess)
+    }
+}
+
+/// How far a bottom row may be from (0, 0, 0, 1). A general 4×4 inverse leaves a few ulps there.
+const AFFINE_TOLERANCE: f32 = 1e-6;
+
+#[inline]
+pub(crate) fn model(model: &[[f32; 4]; 4]) -> Checked {
+    Part::Matrix.finite("model matrix", model.as_flattened())?;
+    model.iter().zip([0.0, 0.0, 0.0, 1.0]).try_for_each(|(column, affine)| {
+        Part::Matrix.require(
+            (column[3] - affine).abs() <= AFFINE_TOLERANCE,
+            "the model matrix's bottom row",
+            column[3],
+            "(0, 0, 0, 1), not projective or transposed",
+        )
+    })
+}
+
+#[inline]
+pub(crate) fn normal_matrix(matrix: &[[f32; 3]; 3]) -> Checked {
+    Part::Matrix.finite("normal matrix", matrix.as_flattened())
+}
+
+#[inline]
+pub(crate) fn clip_matrix(matrix: &[[f32; 4]; 4]) -> Checked {
+    Part::Matrix.finite("clip matrix", matrix.as_flattened())
+}
