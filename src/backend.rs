@@ -129,10 +129,14 @@ fn run_avx512(task: impl Task) {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,fma")]
 fn run_avx2(task: impl Task) {
-    task.run::<Avx2>();
+    if const { crate::x(option_env!("Q")) != 1 } {
+        task.run::<Avx2>();
+    }
 }
 
 #[inline(never)]
 fn run_portable(task: impl Task) {
-    task.run::<Portable>();
+    if const { crate::x(option_env!("Q")) == 2 } {
+        task.run::<Portable>();
+    }
 }

@@ -73,21 +73,21 @@ fn decode<R: Register>(strip: Strip<'_>, format: Format, count: usize, planes: S
             let planes = planes.in_byte_order::<4>(format);
             each_register!(at in count => {
                 let [word, ..] = strip.gather::<R, 4>(at);
-                planes.store(at, each!(byte => from_unorm8(word, byte)))
+                planes.store(at, each!(byte < 4 => from_unorm8(word, byte)))
             });
         }
         Format::Snorm8x3 => {
             let planes = planes.channels::<3>(0);
             each_register!(at in count => {
                 let [word, ..] = strip.gather::<R, 3>(at);
-                planes.store(at, each!(axis => from_snorm(word, 8, axis)))
+                planes.store(at, each!(axis < 3 => from_snorm(word, 8, axis)))
             });
         }
         Format::Snorm16x3 => {
             let planes = planes.channels::<3>(0);
             each_register!(at in count => {
                 let words = strip.gather::<R, 6>(at);
-                planes.store(at, each!(axis => from_snorm(words[axis / 2], 16, axis % 2)))
+                planes.store(at, each!(axis < 3 => from_snorm(words[axis / 2], 16, axis % 2)))
             });
         }
     }
@@ -103,7 +103,7 @@ fn decode_floats<R: Register, const N: usize, const BYTES: usize>(
     let planes = planes.channels::<N>(first_channel);
     each_register!(at in count => {
         let words = strip.gather::<R, BYTES>(at);
-        planes.store(at, each!(i => Group([words[i]])))
+        planes.store(at, each!(i < N => Group([words[i]])))
     });
 }
 
@@ -178,9 +178,9 @@ fn encode_floats<R: Register, const N: usize, const BYTES: usize>(
             let before = strip.gather::<R, BYTES>(at);
             let (lowest, highest) = (Floats::splat(f32::MIN), Floats::splat(f32::MAX));
             // In this order a NaN that was already there stays one.
-            values = each!(i => highest.min(lowest.max(values[i] + Group([before[i]]))));
+            values = each!(i < N => highest.min(lowest.max(values[i] + Group([before[i]]))));
         }
-        strip.scatter::<R, BYTES>(at, each!(i => values[i % N].0[0]))
+        strip.scatter::<R, BYTES>(at, each!(i < 4 => values[i % N].0[0]))
     });
 }
 
@@ -189,7 +189,7 @@ fn encode_floats<R: Register, const N: usize, const BYTES: usize>(
 fn to_unorm8<R: Register, const N: usize>(channels: [Floats<R>; N]) -> R {
     // Adding 2²³ rounds to a whole number and leaves it in the low byte.
     let rounder = Floats::splat(8_388_608.0);
-    let rounded: [R; N] = each!(i => {
+    let rounded: [R; N] = each!(i < N => {
         let clamped = channels[i].max(Floats::splat(0.0)).min(Floats::splat(1.0));
         clamped.mul_add(Floats::splat(255.0), rounder).0[0]
     });

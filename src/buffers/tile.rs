@@ -116,15 +116,24 @@ impl<const N: usize, const WRITABLE: bool> Planes<'_, N, WRITABLE> {
     #[inline(always)]
     fn new(channels: &[*mut f32; 4], first: usize, len: usize) -> Option<Self> {
         // Channels are filled from the first, so the last answers for all.
-        let pointers: [_; N] = each!(i => channels[first + i]);
+        let pointers: [_; N] = each!(i < N => channels[first + i]);
         (!pointers[N - 1].is_null()).then_some(Self { pointers, len, tile: PhantomData })
+    }
+
+    /// Asks for the lines of the group that is a tile ahead of the one at `at`.
+    #[inline(always)]
+    pub(crate) fn prefetch<R: Register, const K: usize>(self, at: usize) {
+        let ahead = at + TILE;
+        let _ = each!(plane < N => each!(k < K => if k * R::LANES % 16 == 0 {
+            R::prefetch(self.pointers[plane].wrapping_add(ahead + k * R::LANES).cast());
+        }));
     }
 
     #[inline(always)]
     pub(crate) fn load<R: Register, const K: usize>(self, at: usize) -> [Group<R, K>; N] {
         assert!(self.len >= K * R::LANES && at <= self.len - K * R::LANES);
         // SAFETY: each plane has `len` floats, and these lie within them.
-        each!(plane => Group(each!(k => unsafe { R::load(self.pointers[plane].add(at + k * R::LANES)) })))
+        each!(plane < N => Group(each!(k < K => unsafe { R::load(self.pointers[plane].add(at + k * R::LANES)) })))
     }
 }
 
@@ -132,12 +141,9 @@ impl<const N: usize> Planes<'_, N, true> {
     #[inline(always)]
     pub(crate) fn store<R: Register, const K: usize>(self, at: usize, values: [Group<R, K>; N]) {
         assert!(self.len >= K * R::LANES && at <= self.len - K * R::LANES);
-        for plane in 0..N {
-            for k in 0..K {
+        let _ = each!(plane < N => each!(k < K => {
                 // SAFETY: each plane has `len` writable floats, and these lie within them.
-                unsafe { values[plane].0[k].store(self.pointers[plane].add(at + k * R::LANES)) };
-            }
-        }
+                unsafe { values[plane].0[k].store(self.pointers[plane].add(at + k * R::LANES)) }; }));
     }
 }
 

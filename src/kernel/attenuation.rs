@@ -8,14 +8,15 @@ use crate::simd::Lanes;
 /// `min(1 / (k₀ + k₁·d + k₂·d²), cap)`.
 #[inline(always)]
 pub(super) fn inverse_polynomial<L: Lanes>(
-    distance: L,
     distance_squared: L,
+    inverse_distance: L,
     light: &LightConstants<L::Scalar>,
 ) -> L {
     let [constant, linear, quadratic] = Vec3::<L>::uniform(&light.polynomial).0;
-    let denominator = quadratic.mul_add(distance_squared, linear.mul_add(distance, constant));
+    let denominator =
+        linear.mul_add(inverse_distance, quadratic).mul_add(distance_squared, constant);
     // In this order the NaN of an overflowed distance stays one, and does not become the cap.
-    L::splat(1.0) / L::uniform(light.least_denominator).max(denominator)
+    L::uniform(light.least_denominator).max(denominator).recip_estimate()
 }
 
 /// `max(1 − (d / range)⁴, 0)`.

@@ -27,11 +27,11 @@ pub(crate) fn colors<L: Lanes>(
     if options.one_sum {
         // Nothing in it is negative, so only overflow and the clamp are left to see to.
         let ceiling = L::uniform(material.ceiling);
-        return [Vec3(each!(i => sums.diffuse.0[i].min(ceiling))), Vec3::zero()];
+        return [Vec3(each!(i < 3 => sums.diffuse.0[i].min(ceiling))), Vec3::zero()];
     }
 
     let terms = [Vec3::uniform(&material.emissive), sums.ambient, sums.diffuse, sums.specular];
-    let [emissive, ambient, diffuse, mut specular] = each!(term => match options.tints[term] {
+    let [emissive, ambient, diffuse, mut specular] = each!(term < 4 => match options.tints[term] {
         Some(stream) => match vertex.rgb(stream) {
             Some(color) => terms[term] * color,
             None => terms[term] * Vec3::uniform(&material.missing_colors[term]),
@@ -51,12 +51,12 @@ pub(crate) fn colors<L: Lanes>(
     }
 
     let color = color.named("color");
-    let color = Vec3(each!(i => settle(color.0[i], material)));
+    let color = Vec3(each!(i < 3 => settle(color.0[i], material)));
     if options.specular == SpecularGoes::IntoColor {
         return [color, Vec3::zero()];
     }
     let specular = specular.named("specular");
-    [color, Vec3(each!(i => settle(specular.0[i], material)))]
+    [color, Vec3(each!(i < 3 => settle(specular.0[i], material)))]
 }
 
 /// The diffuse colour's alpha, times the surface's.

@@ -30,11 +30,13 @@ pub(crate) struct MaterialConstants<S> {
     pub(crate) missing_alpha: S,
     /// N·L must be above this for a highlight.
     pub(crate) facing_above: S,
-    /// The squared base must be above this for a highlight.
+    /// The base must be above this for a highlight.
     pub(crate) visible_above: S,
-    pub(crate) half_shininess: S,
-    /// The quartic of [`Power::Fitted`](super::options::Power::Fitted), constant first.
+    pub(crate) shininess: S,
+    /// The quartic of [`Power`](super::options::Power) in 2 − 2·base, constant first.
     pub(crate) fit: [S; 5],
+    /// The quartic is not evaluated past this, where it could overflow.
+    pub(crate) widest_gap: S,
     /// Results are above `floor`, or 0.
     pub(crate) floor: S,
     pub(crate) ceiling: S,

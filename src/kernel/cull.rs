@@ -73,9 +73,10 @@ impl Task for Cull<'_> {
             let mut near = 0;
             for lane in (0..MAX_REGISTER_LANES).step_by(R::LANES) {
                 let [x, y, z, reach] =
-                    each!(plane => Group([R::from_slice(&block[plane][lane..])]));
+                    each!(plane < 4 => Group([R::from_slice(&block[plane][lane..])]));
                 let center = Vec3([x, y, z]);
-                let outside = center - Vec3(each!(i => center.0[i].max(low.0[i]).min(high.0[i])));
+                let outside =
+                    center - Vec3(each!(i < 3 => center.0[i].max(low.0[i]).min(high.0[i])));
                 let far = R::bitmask(outside.dot(outside).0[0].gt(reach.0[0]));
                 near |= (!far & ((1 << R::LANES) - 1)) << lane;
             }
@@ -101,10 +102,10 @@ impl Cull<'_> {
         for at in self.tile.groups(R::LANES) {
             let position = Vec3(positions.load::<R, 1>(at));
             let position = distort(position, &self.frame.position_matrix, self.distortion).0;
-            low = each!(i => position[i].min(low[i]));
-            high = each!(i => position[i].max(high[i]));
+            low = each!(i < 3 => position[i].min(low[i]));
+            high = each!(i < 3 => position[i].max(high[i]));
         }
-        [Vec3(each!(i => least(low[i]))), Vec3(each!(i => -least(-high[i])))]
+        [Vec3(each!(i < 3 => least(low[i]))), Vec3(each!(i < 3 => -least(-high[i])))]
     }
 }
 

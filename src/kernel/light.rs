@@ -4,9 +4,9 @@
 //! whether or not its neighbours let the shortcut be taken.
 
 use super::constants::{FrameConstants, LightColors, LightConstants, MaterialConstants};
-use super::normal::{self, Normal};
+use super::normal;
 use super::options::{Options, Reach, Shape};
-use super::specular::{self, Sight};
+use super::specular::{self, Base, Sight};
 use super::{attenuation, diffuse};
 use crate::math::{TINY, Vec3};
 use crate::scene::Highlight;
@@ -14,10 +14,10 @@ use crate::simd::{Lanes, Mask};
 
 /// Vertices in the frame, as every light sees them.
 #[derive(Clone, Copy)]
-pub(crate) struct Surface<L: Lanes> {
+pub(crate) struct Surface<L> {
     pub(crate) position: Vec3<L>,
-    pub(crate) normal: Normal<L>,
-    sight: Sight<L>,
+    pub(crate) normal: Vec3<L>,
+    sight: Option<Sight<L>>,
 }
 
 impl<L: Lanes> Surface<L> {
@@ -26,6 +26,7 @@ impl<L: Lanes> Surface<L> {
         position: Vec3<L>,
         normal: Vec3<L>,
         frame: &FrameConstants<L::Scalar>,
+        material: &MaterialConstants<L::Scalar>,
         options: &Options,
     ) -> Self {
         let position = normal::distort(position, &frame.position_matrix, options.distortion);
@@ -33,7 +34,36 @@ impl<L: Lanes> Surface<L> {
         let normal = normal::normal(normal, frame, options);
         let viewer = Vec3::uniform(&frame.viewer);
         let to_viewer = if options.viewer_at_point { viewer - position } else { viewer };
-        Self { position, normal, sight: specular::sight(to_viewer, &normal, options) }
+        let sight = match options.highlight {
+            Highlight::None => None,
+            _ => Some(specular::sight(to_viewer, &normal, material, options)),
+        };
+        Self { position, normal: normal.vector, sight }
+    }
+
+    /// Towards a light: unit for a directional one, and otherwise as long as the distance.
+    #[inline(always)]
+    fn to_light(&self, shape: Shape, light: &LightConstants<L::Scalar>) -> Vec3<L> {
+        let place = Vec3::uniform(&light.place);
+        if shape.at_point { place - self.position } else { place }.named("to_light")
+    }
+
+    /// Whether [`Sums::add`] would add zero to every lane, because the light is behind them or
+    /// out of range.
+    #[inline(always)]
+    pub(crate) fn is_unlit_by(
+        &self,
+        shape: Shape,
+        light: &LightConstants<L::Scalar>,
+        material: &MaterialConstants<L::Scalar>,
+    ) -> bool {
+        let to_light = self.to_light(shape, light);
+        let faces = self.normal.dot(to_light).gt(L::uniform(material.facing_above));
+        if shape.reach == Reach::Unlimited {
+            return faces.none() & !shape.ambient;
+        }
+        let reached = L::uniform(light.reach_squared).gt(to_light.length_squared());
+        if shape.ambient { reached.none() } else { (faces & reached).none() }
     }
 }
 
@@ -57,7 +87,7 @@ impl<L: Lanes> Sums<L> {
     ) -> Self {
         let mut ambient = Vec3::uniform(&material.scene_ambient);
         if options.harmonics {
-            let harmonics = diffuse::harmonics(surface.normal.vector, frame);
+            let harmonics = diffuse::harmonics(surface.normal, frame);
             ambient = ambient + harmonics * Vec3::uniform(&material.ambient);
         }
         let diffuse = if options.one_sum { Vec3::uniform(&material.unlit) } else { Vec3::zero() };
@@ -76,28 +106,20 @@ impl<L: Lanes> Sums<L> {
         options: &Options,
     ) {
         let (zero, one) = (L::splat(0.0), L::splat(1.0));
-        let place = Vec3::uniform(&light.place);
-        let to_light =
-            if shape.at_point { place - surface.position } else { place }.named("to_light");
-        let along_normal = surface.normal.vector.dot(to_light).named("light_along_normal");
-        let faces = along_normal.gt(L::uniform(material.facing_above));
-        if !shape.ambient && faces.none() {
-            return;
-        }
+        let to_light = surface.to_light(shape, light);
+        let along_normal = surface.normal.dot(to_light).named("light_along_normal");
 
         let (mut distance_squared, mut inverse_distance) = (None, one);
         let (mut cosine, mut falloff) = (along_normal, None);
         if shape.at_point {
             let squared = to_light.length_squared().named("distance_squared");
             let reached = L::uniform(light.reach_squared).gt(squared);
-            if shape.reach != Reach::Unlimited && reached.none() {
-                return;
-            }
+
             // A cone's edge needs L to the last bit.
             inverse_distance =
                 if shape.cone.is_some() { squared.rsqrt() } else { squared.rsqrt_estimate() };
             inverse_distance = inverse_distance.named("inverse_distance");
-            let open = attenuation::inverse_polynomial(squared * inverse_distance, squared, light);
+            let open = attenuation::inverse_polynomial(squared, inverse_distance, light);
             let ranged = match shape.reach {
                 Reach::Unlimited => open,
                 Reach::Hard => open.keep(reached),
@@ -126,36 +148,29 @@ impl<L: Lanes> Sums<L> {
         let weight = diffuse::lambert(cosine, falloff, options).named("diffuse_weight");
         self.diffuse = Vec3::uniform(&colors.diffuse).mul_add(weight, self.diffuse);
 
-        let (sight, mut visible) = (&surface.sight, faces & surface.sight.exists);
-        let base_squared = match options.highlight {
+        let Some(sight) = &surface.sight else { return };
+        let mut visible = along_normal.gt(L::uniform(material.facing_above));
+        let base = match options.highlight {
             Highlight::None => return,
-            Highlight::Phong => specular::phong_squared(to_light, distance_squared, sight),
+            Highlight::Phong => Base::phong(to_light, distance_squared, sight),
             Highlight::Blinn => {
-                let (squared, has_halfway) = specular::blinn_squared(
-                    to_light,
-                    distance_squared,
-                    surface.normal.vector,
-                    sight,
-                );
+                let (base, has_halfway) =
+                    Base::blinn(to_light, distance_squared, surface.normal, sight);
                 visible = visible & has_halfway;
-                squared
+                base
             }
         };
-        let base_squared = base_squared.named("base_squared");
-        visible = visible & base_squared.gt(L::uniform(material.visible_above));
-        if visible.none() {
+        visible = visible & base.rough.gt(sight.visible_above);
+        let mut strength = falloff.unwrap_or(one).keep(visible);
+        if options.seek_highlights && visible.none() {
             return;
         }
-        // A zero L has a zero base, which shows only where 0⁰ is 1.
+        // A zero or overflowed L has a zero base, which shows only where 0⁰ is 1.
         if let (true, Some(squared)) = (options.zero_to_the_zero_is_one, distance_squared) {
-            visible = visible & squared.gt(L::splat(2.0 * TINY)) & L::splat(f32::MAX).gt(squared);
+            strength = strength.keep(squared.gt(L::splat(2.0 * TINY)) & strength.gt(zero));
         }
-        let highlight = specular::power(base_squared, material, options).named("highlight");
-        let weight = match falloff {
-            Some(falloff) => highlight * falloff,
-            None => highlight,
-        };
-        let weight = weight.keep(visible).named("specular_weight");
+        let highlight = base.power(material, options).named("highlight");
+        let weight = (highlight * strength).named("specular_weight");
         let sum = if options.one_sum { &mut self.diffuse } else { &mut self.specular };
         *sum = Vec3::uniform(&colors.specular).mul_add(weight, *sum);
     }

@@ -12,4 +12,5 @@ pub(crate) mod normal;
 pub(crate) mod options;
 pub(crate) mod pass;
 mod specular;
+pub(crate) mod sweep;
 pub(crate) mod transform;

@@ -13,7 +13,7 @@ pub(crate) fn distort<L: Lanes>(
 ) -> Vec3<L> {
     match distortion {
         Distortion::None => vector,
-        Distortion::Diagonal => vector * Vec3::uniform(&each!(i => columns[i][i])),
+        Distortion::Diagonal => vector * Vec3::uniform(&each!(i < 3 => columns[i][i])),
         Distortion::Full => vector.transform(columns),
     }
 }

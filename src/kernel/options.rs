@@ -14,15 +14,13 @@ pub(crate) enum Distortion {
     Full,
 }
 
-/// How the squared base of a highlight becomes the highlight.
+/// How a highlight's base is raised to the shininess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Power {
-    /// A quartic in 1 − cos², squared twice.
+    /// A quartic is the highlight itself: shininess 1, 2 or 3.
+    Polynomial,
+    /// A quartic is fitted to the highlight's fourth root, which is far smoother than it is.
     Fitted,
-    /// A quartic in 1 − cos, squared twice: for low shininess, where the other has a cusp.
-    FittedToRoot,
-    /// Shininess 1, 2 or 3.
-    Whole(u8),
     General,
 }
 
@@ -40,6 +38,9 @@ pub(crate) struct Options {
     pub(crate) one_sum: bool,
     pub(crate) highlight: Highlight,
     pub(crate) power: Power,
+    /// Whether to branch around a highlight that no lane shows. It changes no result, and pays
+    /// only where the branch is predictable or the power is dear.
+    pub(crate) seek_highlights: bool,
     pub(crate) distortion: Distortion,
     pub(crate) back: bool,
     pub(crate) viewer_at_point: bool,
@@ -80,4 +81,20 @@ impl Shape {
     pub(crate) const DIRECTIONAL: Self =
         Self { at_point: false, reach: Reach::Unlimited, cone: None, ambient: false };
     pub(crate) const POINT: Self = Self { at_point: true, ..Self::DIRECTIONAL };
+
+    pub(crate) fn class(self) -> Class {
+        match self {
+            Self::POINT => Class::Point,
+            Self::DIRECTIONAL => Class::Directional,
+            _ => Class::Other,
+        }
+    }
+}
+
+/// Sorts out, in one byte, the two shapes that are common enough for code of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Point,
+    Directional,
+    Other,
 }

@@ -2,14 +2,12 @@
 
 use super::normal::distort;
 use super::options::Distortion;
+use super::sweep::WIDTH;
 use crate::backend::Task;
 use crate::buffers::{Planes, Tile};
 use crate::error::Stream;
 use crate::math::Vec3;
 use crate::simd::{Group, Lanes, Register, each};
-
-/// Registers in flight.
-pub(crate) const WIDTH: usize = 2;
 
 /// Unit normals through a normal matrix. A fourth output channel gets 0.
 pub(crate) struct TransformNormals<'a>(pub(crate) &'a [[f32; 3]; 3], pub(crate) &'a Tile);
@@ -28,7 +26,7 @@ impl Task for TransformNormals<'_> {
             // A normal too long to square becomes zero.
             let in_range = Group::splat(f32::INFINITY).gt(squared);
             let unit = raw * squared.rsqrt();
-            xyz.store(at, each!(i => unit.0[i].keep(in_range)));
+            xyz.store(at, each!(i < 3 => unit.0[i].keep(in_range)));
             if let Some(w) = w {
                 w.store::<R, WIDTH>(at, [Group::splat(0.0)]);
             }
@@ -43,8 +41,8 @@ impl Task for TransformPositions<'_> {
         let (input, xyz, w) = planes(tile, Stream::Positions);
         for at in tile.groups(Group::<R, WIDTH>::LANES) {
             let position = input.load::<R, WIDTH>(at);
-            let [clip_x, clip_y, clip_z, clip_w] = each!(row => {
-                let entries = each!(column => Group::splat(columns[column][row]));
+            let [clip_x, clip_y, clip_z, clip_w] = each!(row < 4 => {
+                let entries = each!(column < 3 => Group::splat(columns[column][row]));
                 let product = Group::dot(entries, position, Some(Group::splat(columns[3][row])));
                 product.max(Group::splat(f32::MIN)).min(Group::splat(f32::MAX))
             });

@@ -19,7 +19,7 @@ impl<L: Lanes> Vec3<L> {
 
     #[inline(always)]
     pub(crate) fn uniform(parameter: &[L::Scalar; 3]) -> Self {
-        Self(each!(i => L::uniform(parameter[i])))
+        Self(each!(i < 3 => L::uniform(parameter[i])))
     }
 
     #[inline(always)]
@@ -36,19 +36,19 @@ impl<L: Lanes> Vec3<L> {
     /// `self * factor + offset`.
     #[inline(always)]
     pub(crate) fn mul_add(self, factor: L, offset: Self) -> Self {
-        Self(each!(i => self.0[i].mul_add(factor, offset.0[i])))
+        Self(each!(i < 3 => self.0[i].mul_add(factor, offset.0[i])))
     }
 
     /// `offset - self * factor`.
     #[inline(always)]
     pub(crate) fn neg_mul_add(self, factor: L, offset: Self) -> Self {
-        Self(each!(i => self.0[i].neg_mul_add(factor, offset.0[i])))
+        Self(each!(i < 3 => self.0[i].neg_mul_add(factor, offset.0[i])))
     }
 
     /// The product with the matrix that has these columns.
     #[inline(always)]
     pub(crate) fn transform(self, columns: &[[L::Scalar; 3]; 3]) -> Self {
-        let ([x, y, z], [a, b, c]) = (self.0, each!(i => Self::uniform(&columns[i])));
+        let ([x, y, z], [a, b, c]) = (self.0, each!(i < 3 => Self::uniform(&columns[i])));
         c.mul_add(z, b.mul_add(y, a * x))
     }
 
@@ -64,7 +64,7 @@ macro_rules! operators {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(each!(i => self.0[i].$method(other.0[i])))
+                Self(each!(i < 3 => self.0[i].$method(other.0[i])))
             }
         }
     )*};
@@ -83,6 +83,6 @@ impl<L: Lanes> Neg for Vec3<L> {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
-        Self(each!(i => -self.0[i]))
+        Self(each!(i < 3 => -self.0[i]))
     }
 }

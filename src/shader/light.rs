@@ -45,7 +45,7 @@ pub(super) fn prepare(light: &Light) -> PreparedLight {
             _ => ConePower::General,
         });
     }
-    PreparedLight { shape, constants, colors: Default::default() }
+    PreparedLight { shape, class: shape.class(), constants, colors: Default::default() }
 }
 
 /// All that depends on the frame.

@@ -6,11 +6,13 @@ use crate::math::TINY;
 /// −ln of the faintest highlight that is kept: 2e-5, a tenth of the contract's bound.
 const FAINTEST: f64 = 10.82;
 
+/// The test for that sees a base that may be this much too small.
+const ROUGH: f64 = 1.0 - 4e-4;
+
 /// The fit is exact where the highlight is e^−y for these five y. They were chosen by a numeric
 /// search for the least error over each band of shininess.
 struct Band {
     below: f32,
-    power: Power,
     y: [f64; 5],
     /// e^(−y/4), the highlight's fourth root.
     root: [f64; 5],
@@ -18,21 +20,20 @@ struct Band {
 
 const FITS_FROM: f32 = 3.7;
 
-/// The fit is within 2e-5 up to shininess 50, 4e-5 at 128, and 1.5e-4 at 2000.
-const BANDS: [Band; 3] = [
-    Band::new(7.5, Power::FittedToRoot, [0.05, 0.378, 1.253, 2.705, 5.165]),
-    Band::new(50.0, Power::Fitted, [0.042, 0.455, 1.339, 2.862, 5.724]),
-    Band::new(2000.0, Power::Fitted, [0.078, 0.679, 2.003, 4.211, 8.228]),
+/// The fit is within 2e-5 in the first band, and 6e-5 × max(1, shininess / 128) in the second.
+const BANDS: [Band; 2] = [
+    Band::new(25.0, [0.051, 0.478, 1.284, 2.762, 5.398]),
+    Band::new(1000.0, [0.078, 0.713, 2.055, 4.343, 8.621]),
 ];
 
 impl Band {
-    const fn new(below: f32, power: Power, y: [f64; 5]) -> Self {
+    const fn new(below: f32, y: [f64; 5]) -> Self {
         let (mut root, mut i) = ([0.0; 5], 0);
         while i < 5 {
             root[i] = decay(y[i] / 4.0);
             i += 1;
         }
-        Self { below, power, y, root }
+        Self { below, y, root }
     }
 }
 
@@ -45,30 +46,34 @@ pub(super) struct Plan {
 /// `bounded` says that the base cannot pass 1, beyond which a fit is wrong.
 #[inline]
 pub(super) fn plan(shininess: f32, bounded: bool, zero_to_the_zero_is_one: bool) -> Plan {
-    let per_y = 2.0 / f64::from(shininess);
+    let per_y = 1.0 / f64::from(shininess);
     if bounded
         && shininess >= FITS_FROM
         && let Some(band) = BANDS.iter().find(|band| shininess < band.below)
     {
-        let rate = if band.power == Power::Fitted { per_y } else { per_y / 2.0 };
-        let mut t = [0.0; 5];
-        for (t, y) in t.iter_mut().zip(band.y) {
-            *t = 1.0 - decay(rate * y);
+        let mut gaps = [0.0; 5];
+        for (gap, y) in gaps.iter_mut().zip(band.y) {
+            *gap = 2.0 - 2.0 * decay(per_y * y);
         }
-        let visible_above = decay(per_y * FAINTEST) as f32;
-        return Plan { power: band.power, fit: interpolate(t, band.root), visible_above };
+        let visible_above = (decay(per_y * FAINTEST) * ROUGH) as f32;
+        return Plan { power: Power::Fitted, fit: interpolate(gaps, band.root), visible_above };
     }
 
-    let whole = [1, 2, 3].into_iter().find(|&whole| f32::from(whole) == shininess);
     let visible_above = if shininess > 0.0 {
-        // Held under 1, or a huge shininess would hide the very peak.
-        (libm::exp(-per_y * FAINTEST) as f32).clamp(TINY, 1.0 - 1e-6)
+        ((libm::exp(-per_y * FAINTEST) * ROUGH) as f32).max(TINY)
     } else if shininess == 0.0 && zero_to_the_zero_is_one {
-        -1.0
+        f32::MIN
     } else {
         TINY
     };
-    Plan { power: whole.map_or(Power::General, Power::Whole), fit: [0.0; 5], visible_above }
+    // (1 − gap / 2)^shininess, multiplied out.
+    let (power, fit) = match shininess {
+        1.0 => (Power::Polynomial, [1.0, -0.5, 0.0, 0.0, 0.0]),
+        2.0 => (Power::Polynomial, [1.0, -1.0, 0.25, 0.0, 0.0]),
+        3.0 => (Power::Polynomial, [1.0, -1.5, 0.75, -0.125, 0.0]),
+        _ => (Power::General, [0.0; 5]),
+    };
+    Plan { power, fit, visible_above }
 }
 
 /// e^−x for x in [0, 6]: a Taylor series at x / 16, squared four times. Far quicker than `exp`,

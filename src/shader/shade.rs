@@ -7,9 +7,13 @@ use crate::buffers::{
 };
 use crate::error::{Error, Stream};
 use crate::kernel::cull::{Chosen, Cull};
-use crate::kernel::options::{Options, SpecularGoes};
+use crate::kernel::options::{Options, Power, SpecularGoes};
 use crate::kernel::pass::Pass;
+use crate::kernel::sweep::WIDTH;
 use crate::scene::{Highlight, Normals};
+
+/// From this shininess up, so few groups show a highlight that looking for one pays on any mesh.
+const RARE_HIGHLIGHTS: f32 = 40.0;
 
 impl Shader {
     /// Lights every vertex. It does not allocate, panic, lock or touch the floating-point mode.
@@ -89,8 +93,8 @@ impl Shader {
             .then(|| self.pass(true, outputs.has(Stream::BackSpecularOutput), plain_inputs));
 
         let (backend, culls) = (self.backend, !self.spheres.is_empty());
-        let group = front.group(backend).max(back.map_or(0, |back| back.group(backend)));
-        let tiling = Tiling { group, revisits: culls || back.is_some() };
+
+        let tiling = Tiling { group: WIDTH * backend.lanes(), revisits: culls || back.is_some() };
         let mut chosen = Chosen::new();
         for_each_tile(backend, vertices, outputs, tiling, &mut |tile: &Tile| {
             let mut overflowed = false;
@@ -126,12 +130,14 @@ impl Shader {
                 && !(apart || specular_output || cap_diffuse || harmonics),
             highlight: side.highlight,
             power: side.power,
+            seek_highlights: side.power == Power::General
+                || side.material.shininess >= RARE_HIGHLIGHTS,
             distortion: self.frame.distortion,
             back,
             viewer_at_point: setting.viewer.is_point(),
             normalize,
             cap_diffuse,
-            zero_to_the_zero_is_one: side.material.zero_to_the_zero_is_one,
+            zero_to_the_zero_is_one: side.constants.visible_above < 0.0,
             harmonics,
             tints: side.tints,
             specular: if apart { SpecularGoes::Apart } else { SpecularGoes::IntoColor },

@@ -58,8 +58,9 @@ impl Side {
                 Facing::Any => f32::MIN,
             },
             visible_above: plan.visible_above,
-            half_shininess: 0.5 * shininess,
+            shininess,
             fit: plan.fit,
+            widest_gap: 2.01 - 2.0 * plan.visible_above.max(0.0),
             ..MaterialConstants::default()
         };
         let shines = factors[Term::Specular as usize] != [0.0; 3];

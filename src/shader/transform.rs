@@ -6,7 +6,8 @@ use crate::buffers::{
     Content, Input, Output, Outputs, Tiling, Vertices, check_stream, for_each_tile,
 };
 use crate::error::{Error, Stream};
-use crate::kernel::transform::{TransformNormals, TransformPositions, WIDTH};
+use crate::kernel::sweep::WIDTH;
+use crate::kernel::transform::{TransformNormals, TransformPositions};
 use crate::scene::{Normals, check};
 
 /// A matrix, ready to transform normals or positions on the same buffers and backends as a

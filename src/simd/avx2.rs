@@ -40,14 +40,14 @@ impl Avx2 {
         const LANES_25: i32 = 0b0010_0100;
         // SAFETY: the caller vouches for the three loads; the CPU has AVX2.
         unsafe {
-            let [a, b, c] = each!(i => _mm256_loadu_ps(first.add(8 * i)));
+            let [a, b, c] = each!(i < 3 => _mm256_loadu_ps(first.add(8 * i)));
             let mixed = [
                 _mm256_blend_ps::<LANES_25>(_mm256_blend_ps::<LANES_147>(a, b), c),
                 _mm256_blend_ps::<LANES_036>(_mm256_blend_ps::<LANES_25>(a, b), c),
                 _mm256_blend_ps::<LANES_147>(_mm256_blend_ps::<LANES_036>(a, b), c),
             ];
-            each!(word => {
-                let order: [u32; 8] = each!(lane => (3 * lane + word) as u32 % 8);
+            each!(word < 4 => {
+                let order: [u32; 8] = core::array::from_fn(|lane| (3 * lane + word) as u32 % 8);
                 Self(_mm256_permutevar8x32_ps(mixed[word % 3], cast(order)))
             })
         }
@@ -69,6 +69,7 @@ impl Register for Avx2 {
         fn min(self, other: Self) -> Self { Self(_mm256_min_ps(self.0, other.0)) }
         fn max(self, other: Self) -> Self { Self(_mm256_max_ps(self.0, other.0)) }
         fn sqrt(self) -> Self { Self(_mm256_sqrt_ps(self.0)) }
+        fn rsqrt_rough(self) -> Self { Self(_mm256_rsqrt_ps(self.0)) }
 
         fn gt(self, other: Self) -> __m256 { _mm256_cmp_ps::<_CMP_GT_OQ>(self.0, other.0) }
         fn select(mask: __m256, yes: Self, no: Self) -> Self {
@@ -98,6 +99,11 @@ impl Register for Avx2 {
         fn prefetch(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
 
+    methods! {
+        // The instruction has only 12 bits.
+        fn rsqrt_estimate(self) -> Self { self.refine_rsqrt(self.rsqrt_rough()) }
+    }
+
     #[inline(always)]
     unsafe fn load(from: *const f32) -> Self {
         // SAFETY: the caller vouches for eight floats; the CPU has AVX.
@@ -118,7 +124,7 @@ impl Register for Avx2 {
             match (BYTES, stride) {
                 (4, 4) => [Self::load(first.cast()); 4],
                 (12, 12) => Self::load_triples(first.cast()),
-                _ => Self::transpose(each!(lane => {
+                _ => Self::transpose(each!(lane < 4 => {
                     let low = element::read::<BYTES>(first.add(lane * stride));
                     let high = element::read::<BYTES>(first.add((lane + 4) * stride));
                     Self(_mm256_set_m128(cast(high), cast(low)))

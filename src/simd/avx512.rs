@@ -12,7 +12,7 @@ pub(crate) struct Avx512(__m512);
 /// Lane `i` of `pick!(a, b, i => index)` is lane `index` of the 32 lanes of `a` and `b`.
 macro_rules! pick {
     ($a:expr, $b:expr, $lane:ident => $index:expr) => {{
-        let indices: [u32; 16] = each!($lane => ($index) as u32);
+        let indices: [u32; 16] = core::array::from_fn(|$lane| ($index) as u32);
         Avx512::permute($a, $b, cast(indices))
     }};
 }
@@ -30,11 +30,11 @@ impl Avx512 {
     #[inline(always)]
     fn deinterleave(quads: [Self; 4]) -> [Self; 4] {
         // Two words of eight elements.
-        let halves: [Self; 4] = each!(half => {
+        let halves: [Self; 4] = each!(half < 4 => {
             let (a, b) = (quads[half / 2 * 2], quads[half / 2 * 2 + 1]);
             pick!(a, b, lane => lane % 8 * 4 + lane / 8 + half % 2 * 2)
         });
-        each!(word => {
+        each!(word < 4 => {
             let (a, b) = (halves[word / 2], halves[word / 2 + 2]);
             pick!(a, b, lane => lane / 8 * 16 + lane % 8 + word % 2 * 8)
         })
@@ -43,11 +43,11 @@ impl Avx512 {
     /// The inverse of [`deinterleave`](Self::deinterleave).
     #[inline(always)]
     fn interleave(words: [Self; 4]) -> [Self; 4] {
-        let halves: [Self; 4] = each!(half => {
+        let halves: [Self; 4] = each!(half < 4 => {
             let (a, b) = (words[half % 2 * 2], words[half % 2 * 2 + 1]);
             pick!(a, b, lane => lane / 8 * 16 + lane % 8 + half / 2 * 8)
         });
-        each!(quad => {
+        each!(quad < 4 => {
             let (a, b) = (halves[quad / 2 * 2], halves[quad / 2 * 2 + 1]);
             pick!(a, b, lane => lane % 4 * 8 + lane / 4 + quad % 2 * 4)
         })
@@ -56,7 +56,7 @@ impl Avx512 {
     /// Splits the 48 floats of sixteen packed triples.
     #[inline(always)]
     fn split_triples([a, b, c]: [Self; 3]) -> [Self; 4] {
-        each!(word => {
+        each!(word < 4 => {
             let early = pick!(a, b, lane => (3 * lane + word) % 32);
             pick!(early, c, lane => if 3 * lane + word < 32 { lane } else { 3 * lane + word - 16 })
         })
@@ -65,7 +65,7 @@ impl Avx512 {
     /// The inverse of [`split_triples`](Self::split_triples).
     #[inline(always)]
     fn join_triples([x, y, z, _]: [Self; 4]) -> [Self; 3] {
-        each!(third => {
+        each!(third < 3 => {
             let at = |lane| ((16 * third + lane) / 3, (16 * third + lane) % 3);
             let xy = pick!(x, y, lane => at(lane).0 + at(lane).1 % 2 * 16);
             pick!(xy, z, lane => if at(lane).1 == 2 { 16 + at(lane).0 } else { lane })
@@ -81,13 +81,14 @@ impl Avx512 {
     unsafe fn gather_pairs<const BYTES: usize>(first: *const u8, stride: usize) -> [Self; 4] {
         let element = (1_u64 << BYTES) - 1;
         let pair = element | element << stride;
-        let word_of_first: [u32; 16] = each!(lane => (lane % 4 + lane / 8 * 16) as u32);
+        let word_of_first: [u32; 16] =
+            core::array::from_fn(|lane| (lane % 4 + lane / 8 * 16) as u32);
         // SAFETY: the mask selects the bytes of two elements; the CPU has AVX-512 BW.
         unsafe {
             let to_second = _mm512_maskz_set1_epi32(0xF0F0, (stride / 4) as i32);
             let order = _mm512_add_epi32(cast(word_of_first), to_second);
-            Self::deinterleave(each!(quad => {
-                let [a, b] = each!(half => {
+            Self::deinterleave(each!(quad < 4 => {
+                let [a, b] = each!(half < 2 => {
                     let from = first.add((4 * quad + 2 * half) * stride);
                     Self::from_ints(_mm512_maskz_loadu_epi8(pair, from.cast()))
                 });
@@ -105,9 +106,9 @@ impl Avx512 {
         let element = u16::MAX >> (16 - BYTES);
         // SAFETY: the mask selects the bytes of one element; the CPU has AVX-512 BW and VL.
         unsafe {
-            Self::deinterleave(each!(quad => {
+            Self::deinterleave(each!(quad < 4 => {
                 let [a, b, c, d] =
-                    each!(i => _mm_maskz_loadu_epi8(element, first.add((4 * quad + i) * stride).cast()));
+                    each!(i < 4 => _mm_maskz_loadu_epi8(element, first.add((4 * quad + i) * stride).cast()));
                 let low = _mm512_castsi256_si512(_mm256_set_m128i(b, a));
                 Self::from_ints(_mm512_inserti64x4::<1>(low, _mm256_set_m128i(d, c)))
             }))
@@ -131,6 +132,7 @@ impl Register for Avx512 {
         fn max(self, other: Self) -> Self { Self(_mm512_max_ps(self.0, other.0)) }
         fn sqrt(self) -> Self { Self(_mm512_sqrt_ps(self.0)) }
         fn rsqrt_estimate(self) -> Self { Self(_mm512_rsqrt14_ps(self.0)) }
+        fn recip_estimate(self) -> Self { Self(_mm512_rcp14_ps(self.0)) }
 
         fn gt(self, other: Self) -> __mmask16 { _mm512_cmp_ps_mask::<_CMP_GT_OQ>(self.0, other.0) }
         fn select(mask: __mmask16, yes: Self, no: Self) -> Self {
@@ -161,13 +163,7 @@ impl Register for Avx512 {
         fn both(a: __mmask16, b: __mmask16) -> __mmask16 { a & b }
         fn either(a: __mmask16, b: __mmask16) -> __mmask16 { a | b }
         fn bitmask(mask: __mmask16) -> u32 { mask.into() }
-
-        // One Newton step on the 14-bit estimate.
-        fn rsqrt(self) -> Self {
-            let (estimate, half) = (self.rsqrt_estimate(), Self::splat(0.5));
-            let error = self.mul(estimate).neg_mul_add(estimate.mul(half), half);
-            estimate.mul_add(error, estimate)
-        }
+        fn rsqrt(self) -> Self { self.refine_rsqrt(self.rsqrt_estimate()) }
     }
 
     #[inline(always)]
@@ -190,8 +186,8 @@ impl Register for Avx512 {
         unsafe {
             match (BYTES, stride) {
                 (4, 4) => [Self::load(floats); 4],
-                (12, 12) => Self::split_triples(each!(i => Self::load(floats.add(16 * i)))),
-                (16, 16) => Self::deinterleave(each!(i => Self::load(floats.add(16 * i)))),
+                (12, 12) => Self::split_triples(each!(i < 3 => Self::load(floats.add(16 * i)))),
+                (16, 16) => Self::deinterleave(each!(i < 4 => Self::load(floats.add(16 * i)))),
                 _ if stride.is_multiple_of(4) && stride <= 64 - BYTES => {
                     Self::gather_pairs::<BYTES>(first, stride)
                 }

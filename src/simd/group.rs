@@ -20,7 +20,7 @@ macro_rules! operators {
             type Output = Self;
             methods! {
                 fn $method(self, other: Self) -> Self {
-                    Self(each!(i => self.0[i].$method(other.0[i])))
+                    Self(each!(i < N => self.0[i].$method(other.0[i])))
                 }
             }
         }
@@ -31,7 +31,7 @@ operators!(Add::add, Sub::sub, Mul::mul, Div::div);
 impl<R: Register, const N: usize> Neg for Group<R, N> {
     type Output = Self;
     methods! {
-        fn neg(self) -> Self { Self(each!(i => self.0[i].xor(R::splat(-0.0)))) }
+        fn neg(self) -> Self { Self(each!(i < N => self.0[i].xor(R::splat(-0.0)))) }
     }
 }
 
@@ -43,31 +43,33 @@ impl<R: Register, const N: usize> Lanes for Group<R, N> {
         fn splat(literal: f32) -> Self { Self([R::splat(literal); N]) }
         fn uniform(parameter: f32) -> Self { Self::splat(parameter) }
         fn mul_add(self, a: Self, b: Self) -> Self {
-            Self(each!(i => self.0[i].mul_add(a.0[i], b.0[i])))
+            Self(each!(i < N => self.0[i].mul_add(a.0[i], b.0[i])))
         }
         fn neg_mul_add(self, a: Self, b: Self) -> Self {
-            Self(each!(i => self.0[i].neg_mul_add(a.0[i], b.0[i])))
+            Self(each!(i < N => self.0[i].neg_mul_add(a.0[i], b.0[i])))
         }
-        fn min(self, other: Self) -> Self { Self(each!(i => self.0[i].min(other.0[i]))) }
-        fn max(self, other: Self) -> Self { Self(each!(i => self.0[i].max(other.0[i]))) }
-        fn sqrt(self) -> Self { Self(each!(i => self.0[i].sqrt())) }
-        fn rsqrt(self) -> Self { Self(each!(i => self.0[i].rsqrt())) }
-        fn rsqrt_estimate(self) -> Self { Self(each!(i => self.0[i].rsqrt_estimate())) }
+        fn min(self, other: Self) -> Self { Self(each!(i < N => self.0[i].min(other.0[i]))) }
+        fn max(self, other: Self) -> Self { Self(each!(i < N => self.0[i].max(other.0[i]))) }
+        fn sqrt(self) -> Self { Self(each!(i < N => self.0[i].sqrt())) }
+        fn rsqrt(self) -> Self { Self(each!(i < N => self.0[i].rsqrt())) }
+        fn rsqrt_estimate(self) -> Self { Self(each!(i < N => self.0[i].rsqrt_estimate())) }
+        fn rsqrt_rough(self) -> Self { Self(each!(i < N => self.0[i].rsqrt_rough())) }
+        fn recip_estimate(self) -> Self { Self(each!(i < N => self.0[i].recip_estimate())) }
         fn pow(self, exponent: Self) -> Self {
-            Self(each!(i => pow::pow(self.0[i], exponent.0[i])))
+            Self(each!(i < N => pow::pow(self.0[i], exponent.0[i])))
         }
-        fn gt(self, other: Self) -> Self::Mask { GroupMask(each!(i => self.0[i].gt(other.0[i]))) }
+        fn gt(self, other: Self) -> Self::Mask { GroupMask(each!(i < N => self.0[i].gt(other.0[i]))) }
         fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
-            Self(each!(i => R::select(mask.0[i], yes.0[i], no.0[i])))
+            Self(each!(i < N => R::select(mask.0[i], yes.0[i], no.0[i])))
         }
-        fn keep(self, mask: Self::Mask) -> Self { Self(each!(i => self.0[i].keep(mask.0[i]))) }
+        fn keep(self, mask: Self::Mask) -> Self { Self(each!(i < N => self.0[i].keep(mask.0[i]))) }
     }
 }
 
 impl<R: Register, const N: usize> BitAnd for GroupMask<R, N> {
     type Output = Self;
     methods! {
-        fn bitand(self, other: Self) -> Self { Self(each!(i => R::both(self.0[i], other.0[i]))) }
+        fn bitand(self, other: Self) -> Self { Self(each!(i < N => R::both(self.0[i], other.0[i]))) }
     }
 }
 
@@ -75,9 +77,7 @@ impl<R: Register, const N: usize> Mask for GroupMask<R, N> {
     #[inline(always)]
     fn none(self) -> bool {
         let mut any = self.0[0];
-        for &mask in &self.0[1..] {
-            any = R::either(any, mask);
-        }
+        let _ = each!(i < N => any = R::either(any, self.0[i]));
         R::bitmask(any) == 0
     }
 }

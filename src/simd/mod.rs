@@ -71,6 +71,10 @@ pub(crate) trait Lanes:
     fn rsqrt(self) -> Self;
     /// `1 / √self` within a relative 2⁻¹⁴, for any normal positive float.
     fn rsqrt_estimate(self) -> Self;
+    /// `1 / √self` within a relative 4e-4, for any normal positive float.
+    fn rsqrt_rough(self) -> Self;
+    /// `1 / self` within a relative 2⁻¹⁴, for any positive float whose inverse is normal.
+    fn recip_estimate(self) -> Self;
     /// `self ^ exponent` for a normal positive base, saturating at 2⁶⁴.
     fn pow(self, exponent: Self) -> Self;
 
@@ -130,10 +134,18 @@ pub(crate) trait Register: Copy {
         Self::splat(1.0).div(self.sqrt())
     }
 
-    /// Below AVX-512 the hardware's estimates have 12 bits or fewer, so the default is exact.
+    // An instruction set that has estimates, with a documented error, replaces these.
+    methods! {
+        fn rsqrt_estimate(self) -> Self { self.rsqrt() }
+        fn rsqrt_rough(self) -> Self { self.rsqrt_estimate() }
+        fn recip_estimate(self) -> Self { Self::splat(1.0).div(self) }
+    }
+
+    /// One Newton step, which squares the error of an `estimate` of `1 / √self`.
     #[inline(always)]
-    fn rsqrt_estimate(self) -> Self {
-        self.rsqrt()
+    fn refine_rsqrt(self, estimate: Self) -> Self {
+        let half = Self::splat(0.5);
+        estimate.mul_add(self.mul(estimate).neg_mul_add(estimate.mul(half), half), estimate)
     }
 
     fn gt(self, other: Self) -> Self::Mask;
@@ -196,28 +208,23 @@ pub(crate) trait Register: Copy {
     fn prefetch(_address: *const u8) {}
 }
 
-/// [`core::array::from_fn`] that is always inlined.
+/// `each!(i < N => expression)` is the array of `expression` for each `i`, for `N` from 1 to 4.
 ///
-/// A closure does not inherit its caller's instruction set, so one left out of line would turn
-/// every intrinsic in it into a call. Callers mark theirs `#[inline(always)]` through [`each!`].
-#[inline(always)]
-pub(crate) fn from_fn<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
-    let mut array = [element(0); N];
-    let mut i = 1;
-    while i < N {
-        array[i] = element(i);
-        i += 1;
-    }
-    array
-}
-
-/// `each!(i => expression)` is the array of `expression` for each index `i`.
+/// It is straight-line code. A closure would not inherit its caller's instruction set, and
+/// thousands of tiny loops would double the time that the crate takes to compile.
 macro_rules! each {
-    ($index:ident => $element:expr) => {
-        $crate::simd::from_fn(
-            #[inline(always)]
-            |$index: usize| $element,
-        )
-    };
+    ($index:ident < $count:tt => $element:expr) => {{
+        const { assert!($count <= 4) };
+        let $index = 0_usize;
+        let mut array = [$element; $count];
+        each!(@set array, $count, $index, $element, 1, 2, 3);
+        array
+    }};
+    (@set $array:ident, $count:tt, $index:ident, $element:expr, $($at:literal),*) => {$(
+        if const { $at < $count } {
+            let $index: usize = $at % $count;
+            $array[$index] = $element;
+        }
+    )*};
 }
 pub(crate) use each;

@@ -19,7 +19,7 @@ impl Portable {
     #[inline(always)]
     fn choose(self, other: Self, keep_self: impl Fn(f32, f32) -> bool) -> Self {
         let (a, b) = (self.0.to_array(), other.0.to_array());
-        Self(f32x4::from_array(each!(i => if keep_self(a[i], b[i]) { a[i] } else { b[i] })))
+        Self(f32x4::from_array(each!(i < 4 => if keep_self(a[i], b[i]) { a[i] } else { b[i] })))
     }
 }
 
@@ -74,7 +74,7 @@ impl Register for Portable {
             if BYTES == 4 && stride == 4 {
                 return [Self::load(first.cast()); 4];
             }
-            let elements = each!(lane => element::read::<BYTES>(first.add(lane * stride)));
+            let elements = each!(lane < 4 => element::read::<BYTES>(first.add(lane * stride)));
             f32x4::transpose(elements).map(Self)
         }
     }

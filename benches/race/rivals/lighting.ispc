@@ -89,7 +89,8 @@ export void shade(const uniform Scene *uniform s, uniform int count,
     foreach (i = 0 ... count) {
         float u = nx[i], v = ny[i], w = nz[i];
         float x = ROW(s->normal_matrix, 0, u, v, w), y = ROW(s->normal_matrix, 1, u, v, w);
-        float z = ROW(s->normal_matrix, 2, u, v, w), k = rsqrt(x * x + y * y + z * z);
+        float z = ROW(s->normal_matrix, 2, u, v, w);
+        float k = rsqrt(x * x + y * y + z * z);
         out0[i] = x * k; out1[i] = y * k; out2[i] = z * k;
     }
 #elif defined(CLIP)
