@@ -36,17 +36,17 @@ impl Task for Decode<'_> {
     fn run<R: Register>(self) {
         let Conversion { view, start, count, planes } = self.0;
         match *view.storage() {
-            Storage::Interleaved(_, format) => {
-                decode::<R>(view.strip(0, start, count), format, count, planes);
+            Storage::Interleaved { .. } => {
+                decode::<R>(view.strip(0, start, count), view.format(), count, planes);
             }
-            Storage::Constant(value, channels) => {
-                for (channel, &value) in value[..channels].iter().enumerate() {
+            Storage::Constant(value) => {
+                for (channel, &value) in value[..view.format().channels()].iter().enumerate() {
                     let (plane, value) = (planes.channels::<1>(channel), Floats::<R>::splat(value));
                     each_register!(at in count => plane.store(at, [value]));
                 }
             }
             _ => {
-                for channel in 0..view.channels() {
+                for channel in 0..view.format().channels() {
                     let strip = view.strip(channel, start, count);
                     decode_floats::<R, 1, 4>(strip, count, planes, channel);
                 }
@@ -135,14 +135,14 @@ impl Task for Encode<'_> {
                 });
             }
         }
-        let Storage::Interleaved(_, format) = *view.storage() else {
+        if let Storage::Planar(_) = view.storage() {
             for channel in 0..channels {
                 let strip = view.strip(channel, start, count);
                 encode_floats::<R, 1, 4>(strip, count, planes, channel, add);
             }
             return;
-        };
-        let strip = view.strip(0, start, count);
+        }
+        let (strip, format) = (view.strip(0, start, count), view.format());
         match (format, channels) {
             (Format::Rgba8 | Format::Bgra8, 3) => {
                 let planes = planes.in_byte_order::<3>(format);
@@ -186,7 +186,7 @@ fn encode_floats<R: Register, const N: usize, const BYTES: usize>(
 
 /// Clamps, rounds to nearest, and packs channel `i` into byte `i`.
 #[inline(always)]
-fn to_unorm8<R: Register, const N: usize>(channels: [Floats<R>; N]) -> R {
+pub(super) fn to_unorm8<R: Register, const N: usize>(channels: [Floats<R>; N]) -> R {
     // Adding 2²³ rounds to a whole number and leaves it in the low byte.
     let rounder = Floats::splat(8_388_608.0);
     let rounded: [R; N] = each!(i < N => {
@@ -195,8 +195,6 @@ fn to_unorm8<R: Register, const N: usize>(channels: [Floats<R>; N]) -> R {
     });
     // Shifting drops the rounder's own bits; the first byte is not shifted, so it is cleared.
     let mut word = rounded[0].xor(rounder.0[0]);
-    for (byte, channel) in rounded.into_iter().enumerate().skip(1) {
-        word = word.xor(channel.shift_left(8 * byte as u32));
-    }
+    let _ = each!(byte < N => if byte > 0 { word = word.xor(rounded[byte].shift_left(8 * byte as u32)) });
     word
 }

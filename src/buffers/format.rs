@@ -32,6 +32,19 @@ impl Format {
         }
     }
 
+    /// The format of `N` floats.
+    pub(super) const fn floats<const N: usize>() -> Self {
+        const {
+            match N {
+                1 => Self::F32,
+                3 => Self::F32x3,
+                4 => Self::F32x4,
+                _ => panic!("a stream has 1, 3 or 4 channels"),
+            }
+        }
+    }
+
+    #[inline]
     pub(super) const fn channels(self) -> usize {
         match self {
             Self::F32 => 1,

@@ -74,7 +74,6 @@ impl<'a> Input<'a> {
     /// The same one, three or four floats for every vertex, however many there are.
     #[inline]
     pub fn constant<const N: usize>(value: [f32; N]) -> Self {
-        const { assert!(matches!(N, 1 | 3 | 4), "a stream has 1, 3 or 4 channels") };
         Self(View::constant(value))
     }
 
@@ -152,10 +151,5 @@ impl<'a> Vertices<'a> {
     pub(crate) fn with(mut self, stream: Stream, input: Input<'a>) -> Self {
         self.0[stream as usize] = Some(input.0);
         self
-    }
-
-    #[inline]
-    pub(crate) fn has(&self, stream: Stream) -> bool {
-        self.0[stream as usize].is_some()
     }
 }

@@ -1,27 +1,30 @@
 //! The caller's memory, and the tiles of planes in which the kernels see it.
 
-mod check;
 mod convert;
 mod format;
 mod in_place;
 mod input;
 mod output;
 mod soa;
+mod streams;
 mod tile;
+mod tiling;
 mod view;
 
-pub(crate) use check::{Content, check_stream};
 pub use format::{Field, Format};
 pub use in_place::{FieldOr, InPlace};
 pub use input::{Input, Vertices};
 pub use output::{Output, Outputs};
 pub use soa::VertexBuffer;
-pub(crate) use tile::{Planes, Tile, Tiling, for_each_tile};
+use streams::StreamSet;
+pub(crate) use streams::{Content, Streams};
+pub(crate) use tile::{Planes, Tile};
+pub(crate) use tiling::{Tiling, for_each_tile};
 
 use crate::error::Stream;
 
 /// Every stream, in the order of its discriminant: the inputs, then the outputs.
-pub(crate) const STREAMS: [Stream; INPUTS + OUTPUTS] = [
+const STREAMS: [Stream; INPUTS + OUTPUTS] = [
     Stream::Positions,
     Stream::Normals,
     Stream::Colors,

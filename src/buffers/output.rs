@@ -145,11 +145,6 @@ impl<'a> Outputs<'a> {
         self
     }
 
-    #[inline]
-    pub(crate) fn has(&self, stream: Stream) -> bool {
-        self.0[stream as usize - INPUTS].is_some()
-    }
-
     /// The vertices of the main output, which every other stream must match.
     #[inline]
     pub(crate) fn len(&self) -> usize {

@@ -1,54 +1,73 @@
-//! Runs of vertices as planes of floats: the only layout that a kernel knows.
+//! A run of vertices as a kernel sees it.
 //!
-//! Planar streams are borrowed. Any other is decoded to the stack before the kernel runs, or
-//! encoded from there after it, so layouts and lighting do not multiply.
+//! Nearly everything is planes of floats, the caller's own or on the stack. The two layouts that
+//! most engines use are read and written where they lie, so that their shuffles hide behind the
+//! arithmetic: a position followed by its normal, and packed 8-bit colours.
 
 #![allow(unsafe_code)]
 
 use core::marker::PhantomData;
-use core::mem::MaybeUninit;
-use core::ptr::null_mut;
+use core::ptr::{null, null_mut};
 
-use super::convert::{Conversion, Decode, Encode};
+use super::convert::to_unorm8;
 use super::format::Format;
-use super::view::{Storage, View};
-use super::{INPUTS, Outputs, STREAMS, Vertices};
-use crate::backend::Backend;
+use super::{INPUTS, STREAMS};
 use crate::error::Stream;
+use crate::math::Vec3;
 use crate::simd::{Group, Register, each};
 
 /// The most vertices in a tile that passes through the stack. Its planes stay in the L1 cache.
-const TILE: usize = 256;
+pub(super) const TILE: usize = 256;
 
-/// Room for every channel of every stream at half a tile, and for most calls at a whole one.
-const SCRATCH_FLOATS: usize = 4 * STREAMS.len() * TILE / 2;
+const CACHE_LINE: usize = 64;
 
-#[repr(C, align(64))]
-struct Stack(MaybeUninit<[f32; SCRATCH_FLOATS]>);
-
-/// What a kernel asks of its tiles.
-#[derive(Clone, Copy)]
-pub(crate) struct Tiling {
-    /// The vertices that it works on at once, a power of two up to 64. No tile is shorter.
-    pub(crate) group: usize,
-    /// Whether it passes over a tile more than once, so that tiles must stay in the cache.
-    pub(crate) revisits: bool,
+/// Each pointer is null, or valid for `len` vertices: readable for an input, writable for an
+/// output. No output overlaps an input. `tiling.rs` makes every tile, and sees to that.
+pub(crate) struct Tile {
+    pub(super) len: usize,
+    pub(super) planes: [[*mut f32; 4]; STREAMS.len()],
+    /// In place of the planes of positions and normals: six floats per vertex.
+    pub(super) geometry: Strided,
+    /// In place of the main output's planes: four bytes per vertex, in this format.
+    pub(super) bytes: (*mut f32, Format),
+    /// Memory that will be converted for the next tile, up to the first null.
+    pub(super) upcoming: [Strided; 3],
 }
 
-/// Each pointer is null, or valid for `len` floats: readable for an input, writable for an
-/// output. No output plane overlaps an input plane.
-pub(crate) struct Tile {
-    planes: [[*mut f32; 4]; STREAMS.len()],
-    len: usize,
+#[derive(Clone, Copy)]
+pub(super) struct Strided {
+    pub(super) first: *const u8,
+    pub(super) stride: usize,
+}
+
+impl Strided {
+    pub(super) const NONE: Self = Self { first: null(), stride: 0 };
+
+    #[inline(always)]
+    fn prefetch<R: Register>(self, at: usize, lanes: usize) {
+        let mut offset = at * self.stride;
+        while offset < (at + lanes) * self.stride {
+            R::prefetch(self.first.wrapping_add(offset));
+            offset += CACHE_LINE.max(self.stride);
+        }
+    }
 }
 
 impl Tile {
+    pub(super) const EMPTY: Self = Self {
+        len: 0,
+        planes: [[null_mut(); 4]; STREAMS.len()],
+        geometry: Strided::NONE,
+        bytes: (null_mut(), Format::Rgba8),
+        upcoming: [Strided::NONE; 3],
+    };
+
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.len
     }
 
-    /// `N` channels of an input from `first`, if the call has them.
+    /// `N` channels of an input from `first`, if the tile has them as planes.
     #[inline(always)]
     pub(crate) fn input<const N: usize>(
         &self,
@@ -59,7 +78,7 @@ impl Tile {
         Planes::new(&self.planes[stream as usize], first, self.len)
     }
 
-    /// `N` channels of an output from `first`, if the call has them.
+    /// `N` channels of an output from `first`, if the tile has them as planes.
     #[inline(always)]
     pub(crate) fn output<const N: usize>(
         &self,
@@ -70,14 +89,103 @@ impl Tile {
         Planes::new(&self.planes[stream as usize], first, self.len)
     }
 
+    /// A group's positions, which are zero if the call has none, and its normals.
+    #[inline(always)]
+    pub(crate) fn geometry<R: Register, const K: usize>(
+        &self,
+        at: usize,
+    ) -> [Vec3<Group<R, K>>; 2] {
+        let Strided { first, stride } = self.geometry;
+        if first.is_null() {
+            let positions = match self.input(Stream::Positions, 0) {
+                Some(planes) => Vec3(planes.load(at)),
+                None => Vec3::zero(),
+            };
+            return [
+                positions,
+                Vec3(self.input(Stream::Normals, 0).expect("every call has normals").load(at)),
+            ];
+        }
+        assert!(self.len >= K * R::LANES && at <= self.len - K * R::LANES);
+        // SAFETY: `len` vertices have six floats each, and these lie within them.
+        let floats = each!(k < K => unsafe { R::gather_six(first.add((at + k * R::LANES) * stride), stride) });
+        each!(vector < 2 => Vec3(each!(axis < 3 => Group(each!(k < K => floats[k][3 * vector + axis])))))
+    }
+
+    /// One vertex's normal.
+    pub(crate) fn normal(&self, index: usize) -> [f32; 3] {
+        assert!(index < self.len);
+        let Strided { first, stride } = self.geometry;
+        // SAFETY: the vertex is one of `len`, in whichever of the two layouts the tile has.
+        unsafe {
+            match self.input::<3>(Stream::Normals, 0) {
+                Some(planes) => each!(axis < 3 => planes.pointers[axis].add(index).read()),
+                None => {
+                    assert!(!first.is_null());
+                    first.add(index * stride + 12).cast::<[f32; 3]>().read_unaligned()
+                }
+            }
+        }
+    }
+
+    /// Whether the main output is written by [`store_bytes`](Self::store_bytes).
+    #[inline(always)]
+    pub(crate) fn has_bytes(&self) -> bool {
+        !self.bytes.0.is_null()
+    }
+
+    #[inline(always)]
+    pub(crate) fn store_bytes<R: Register, const K: usize>(
+        &self,
+        at: usize,
+        color: Vec3<Group<R, K>>,
+        alpha: Group<R, K>,
+    ) {
+        let ((words, format), [r, g, b]) = (self.bytes, color.0);
+        let [first, third] = if format == Format::Bgra8 { [b, r] } else { [r, b] };
+        let packed = each!(k < K => to_unorm8(each!(byte < 4 => Group([[first, g, third, alpha][byte].0[k]]))));
+        let plane = Planes::<1, true>::new(&[words; 4], 0, self.len).expect("the tile has bytes");
+        plane.store(at, [Group(packed)]);
+    }
+
+    /// Asks for the caller's interleaved memory a tile ahead of the group at `at`. Done from the
+    /// lighting loop, its latency hides behind the arithmetic.
+    #[inline(always)]
+    pub(crate) fn prefetch_interleaved<R: Register>(&self, at: usize, lanes: usize) {
+        self.geometry.prefetch::<R>(at + TILE, lanes);
+        for upcoming in &self.upcoming {
+            if upcoming.first.is_null() {
+                break;
+            }
+            upcoming.prefetch::<R>(at, lanes);
+        }
+    }
+
+    /// Likewise for the caller's planes. The hardware keeps ahead of a steady stream of them by
+    /// itself, so only a loop that reads in bursts needs this.
+    #[inline(always)]
+    pub(crate) fn prefetch_planes<R: Register>(&self, at: usize, lanes: usize) {
+        let output = self.output::<3>(Stream::Output, 0);
+        let inputs = (self.input::<3>(Stream::Positions, 0), self.input::<3>(Stream::Normals, 0));
+        if let (true, (Some(positions), Some(normals)), Some(output)) =
+            (self.len > TILE, inputs, output)
+        {
+            let planes = [positions.pointers, normals.pointers, output.pointers];
+            for line in 0..lanes.div_ceil(CACHE_LINE / 4) {
+                let ahead = at + TILE + line * CACHE_LINE / 4;
+                let _ = each!(i < 3 => each!(j < 3 => R::prefetch(planes[i][j].wrapping_add(ahead).cast())));
+            }
+        }
+    }
+
     /// Where each group of `lanes` vertices starts.
     ///
     /// Groups overlap at the end so that none is partial, and at the start of a long tile so that
     /// the rest store whole cache lines. A vertex that is lit twice gets the same bits twice.
     #[inline(always)]
     pub(crate) fn groups(&self, lanes: usize) -> Groups {
-        let past_line = self.planes[Stream::Output as usize][0].addr() % 64 / 4;
-        let skew = if self.len > TILE { past_line % lanes } else { 0 };
+        let output = self.planes[Stream::Output as usize][0].addr() | self.bytes.0.addr();
+        let skew = if self.len > 4 * TILE { output % CACHE_LINE / 4 % lanes } else { 0 };
         Groups { at: 0, following: lanes - skew, lanes, last: self.len - lanes }
     }
 }
@@ -94,7 +202,7 @@ impl Iterator for Groups {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        if self.at >= self.last + self.lanes {
+        if self.at == usize::MAX {
             return None;
         }
         let at = self.at.min(self.last);
@@ -116,24 +224,21 @@ impl<const N: usize, const WRITABLE: bool> Planes<'_, N, WRITABLE> {
     #[inline(always)]
     fn new(channels: &[*mut f32; 4], first: usize, len: usize) -> Option<Self> {
         // Channels are filled from the first, so the last answers for all.
-        let pointers: [_; N] = each!(i < N => channels[first + i]);
-        (!pointers[N - 1].is_null()).then_some(Self { pointers, len, tile: PhantomData })
-    }
-
-    /// Asks for the lines of the group that is a tile ahead of the one at `at`.
-    #[inline(always)]
-    pub(crate) fn prefetch<R: Register, const K: usize>(self, at: usize) {
-        let ahead = at + TILE;
-        let _ = each!(plane < N => each!(k < K => if k * R::LANES % 16 == 0 {
-            R::prefetch(self.pointers[plane].wrapping_add(ahead + k * R::LANES).cast());
-        }));
+        let pointers = each!(i < N => channels[first + i]);
+        if pointers[N - 1].is_null() {
+            None
+        } else {
+            Some(Self { pointers, len, tile: PhantomData })
+        }
     }
 
     #[inline(always)]
     pub(crate) fn load<R: Register, const K: usize>(self, at: usize) -> [Group<R, K>; N] {
         assert!(self.len >= K * R::LANES && at <= self.len - K * R::LANES);
-        // SAFETY: each plane has `len` floats, and these lie within them.
-        each!(plane < N => Group(each!(k < K => unsafe { R::load(self.pointers[plane].add(at + k * R::LANES)) })))
+        each!(plane < N => Group(each!(k < K => {
+            // SAFETY: each plane has `len` floats, and these lie within them.
+            unsafe { R::load(self.pointers[plane].add(at + k * R::LANES)) }
+        })))
     }
 }
 
@@ -142,16 +247,17 @@ impl<const N: usize> Planes<'_, N, true> {
     pub(crate) fn store<R: Register, const K: usize>(self, at: usize, values: [Group<R, K>; N]) {
         assert!(self.len >= K * R::LANES && at <= self.len - K * R::LANES);
         let _ = each!(plane < N => each!(k < K => {
-                // SAFETY: each plane has `len` writable floats, and these lie within them.
-                unsafe { values[plane].0[k].store(self.pointers[plane].add(at + k * R::LANES)) }; }));
+            // SAFETY: each plane has `len` writable floats, and these lie within them.
+            unsafe { values[plane].0[k].store(self.pointers[plane].add(at + k * R::LANES)) }
+        }));
     }
 }
 
-/// One stream's planes on the stack.
+/// One stream's planes on the stack, padded to whole registers.
 #[derive(Clone, Copy)]
 pub(super) struct Scratch<'a> {
-    channels: &'a [*mut f32; 4],
-    len: usize,
+    pub(super) channels: &'a [*mut f32; 4],
+    pub(super) len: usize,
 }
 
 impl<'a> Scratch<'a> {
@@ -168,102 +274,5 @@ impl<'a> Scratch<'a> {
             planes.pointers.swap(0, 2);
         }
         planes
-    }
-}
-
-/// A stream of the call, and how a tile comes by it.
-#[derive(Clone, Copy)]
-struct Route<'a> {
-    view: &'a View<'a>,
-    index: usize,
-    channels: usize,
-    /// The caller's planes, where the kernel can use them as they are.
-    borrowed: Option<&'a [*mut f32; 4]>,
-}
-
-/// Runs `kernel` over every vertex.
-///
-/// # Panics
-/// If the streams have not passed [`check_stream`](super::check_stream).
-pub(crate) fn for_each_tile(
-    backend: Backend,
-    vertices: &Vertices<'_>,
-    outputs: &Outputs<'_>,
-    tiling: Tiling,
-    kernel: &mut dyn FnMut(&Tile),
-) {
-    let (len, group) = (outputs.len(), tiling.group);
-    let mut routes = smallvec::SmallVec::<[Route<'_>; STREAMS.len()]>::new();
-    let mut staged_planes = 0;
-    for (index, view) in vertices.0.iter().chain(&outputs.0).enumerate() {
-        let Some(view) = view else { continue };
-        assert!(view.len().is_none_or(|count| count == len));
-        let is_output = index >= INPUTS;
-        let channels = if is_output { view.channels_written() } else { view.channels() };
-        let as_it_is = len >= group && !view.handling.srgb && !view.handling.add;
-        let overlaps = || vertices.0.iter().flatten().any(|input| view.planes_overlap(input));
-        let borrowed = match view.storage() {
-            Storage::Planar(planes) if as_it_is && !(is_output && overlaps()) => Some(planes),
-            _ => None,
-        };
-        staged_planes += if borrowed.is_none() { channels } else { 0 };
-        routes.push(Route { view, index, channels, borrowed });
-    }
-
-    let longest = match staged_planes {
-        0 if !tiling.revisits => len,
-        planes if planes * TILE <= SCRATCH_FLOATS => TILE,
-        _ => TILE / 2,
-    };
-    let pitch = longest.min(len.next_multiple_of(group));
-    let mut stack = Stack(MaybeUninit::uninit());
-    let mut free = stack.0.as_mut_ptr().cast::<f32>();
-    assert!(staged_planes * pitch <= SCRATCH_FLOATS);
-    // SAFETY: just checked to fit. Zeroed, the planes are valid to read, padding and all.
-    unsafe { free.write_bytes(0, staged_planes * pitch) };
-
-    let mut tile = Tile { planes: [[null_mut(); 4]; STREAMS.len()], len: 0 };
-    for route in routes.iter().filter(|route| route.borrowed.is_none()) {
-        for plane in &mut tile.planes[route.index][..route.channels] {
-            *plane = free;
-            free = free.wrapping_add(pitch);
-        }
-    }
-
-    let mut start = 0;
-    while start < len {
-        // A tile gives up a group rather than leave the last one less than that.
-        let left = len - start;
-        let count = match left.checked_sub(longest) {
-            None | Some(0) => left,
-            Some(rest) if rest < group => longest - group,
-            Some(_) => longest,
-        };
-        tile.len = count.max(group);
-        let conversion = |route: &Route<'_>, tile: &Tile, decode: bool| {
-            let planes = Scratch { channels: &tile.planes[route.index], len: pitch };
-            let conversion = Conversion { view: route.view, start, count, planes };
-            if decode { backend.run(Decode(conversion)) } else { backend.run(Encode(conversion)) }
-        };
-
-        for route in &routes {
-            match route.borrowed {
-                Some(planes) => {
-                    for (to, plane) in
-                        tile.planes[route.index][..route.channels].iter_mut().zip(planes)
-                    {
-                        *to = plane.wrapping_add(start);
-                    }
-                }
-                None if route.index < INPUTS => conversion(route, &tile, true),
-                None => {}
-            }
-        }
-        kernel(&tile);
-        for route in routes.iter().filter(|route| route.index >= INPUTS && route.borrowed.is_none())
-        {
-            conversion(route, &tile, false);
-        }
-        start += count;
     }
 }

@@ -10,6 +10,7 @@ use core::marker::PhantomData;
 use core::ptr::{self, null_mut};
 
 use super::format::{Field, Format, Handling};
+use super::tile::Strided;
 use crate::error::Flaw;
 use crate::simd::{MAX_REGISTER_LANES, Register};
 
@@ -17,17 +18,14 @@ use crate::simd::{MAX_REGISTER_LANES, Register};
 pub(super) enum Storage {
     /// Null past the last channel.
     Planar([*mut f32; 4]),
-    Interleaved(Elements, Format),
-    /// One value of so many channels, for every vertex.
-    Constant([f32; 4], usize),
+    Interleaved {
+        first: *mut u8,
+        stride: usize,
+    },
+    /// One value for every vertex.
+    Constant([f32; 4]),
     /// Kept until the call, which knows the stream's name.
     Flawed(Flaw),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Elements {
-    first: *mut u8,
-    stride: usize,
 }
 
 /// Only [`Output`](super::Output) writes through a view, and it holds only writable ones.
@@ -36,8 +34,9 @@ pub(crate) struct View<'a> {
     storage: Storage,
     len: usize,
     pub(super) handling: Handling,
-    /// Its planes came as raw pointers, so they may be an input's too.
-    may_overlap: bool,
+    format: Format,
+    /// It came as raw pointers, so it may overlap another.
+    raw: bool,
     memory: PhantomData<&'a [u8]>,
 }
 
@@ -49,14 +48,14 @@ unsafe impl Sync for View<'_> {}
 
 impl<'a> View<'a> {
     #[inline]
-    fn new(storage: Storage, len: usize, handling: Handling) -> Self {
-        Self { storage, len, handling, may_overlap: false, memory: PhantomData }
+    fn new(storage: Storage, len: usize, format: Format, handling: Handling) -> Self {
+        Self { storage, len, handling, format, raw: false, memory: PhantomData }
     }
 
     #[inline]
     pub(super) fn constant<const N: usize>(value: [f32; N]) -> Self {
         let padded = core::array::from_fn(|i| value.get(i).copied().unwrap_or(0.0));
-        Self::new(Storage::Constant(padded, N), 0, Handling::PLAIN)
+        Self::new(Storage::Constant(padded), 0, Format::floats::<N>(), Handling::PLAIN)
     }
 
     #[inline]
@@ -78,7 +77,7 @@ impl<'a> View<'a> {
                 planes.get(i).map_or(null_mut(), |plane| plane.0)
             })),
         };
-        Self::new(storage, first, Handling::PLAIN)
+        Self::new(storage, first, Format::floats::<N>(), Handling::PLAIN)
     }
 
     /// # Safety
@@ -88,8 +87,7 @@ impl<'a> View<'a> {
         planes: [*mut f32; N],
         len: usize,
     ) -> Self {
-        const { assert!(matches!(N, 1 | 3 | 4), "a stream has 1, 3 or 4 planes") };
-        Self { may_overlap: true, ..Self::from_planes(planes.map(|plane| (plane, len))) }
+        Self { raw: true, ..Self::from_planes(planes.map(|plane| (plane, len))) }
     }
 
     #[inline]
@@ -103,31 +101,42 @@ impl<'a> View<'a> {
         (!matches!(self.storage, Storage::Constant(..))).then_some(self.len)
     }
 
+    /// For planes and constants, the format of as many floats.
     #[inline]
-    pub(super) fn channels(&self) -> usize {
-        match self.storage {
-            Storage::Planar(planes) => planes.iter().filter(|plane| !plane.is_null()).count(),
-            Storage::Interleaved(_, format) => format.channels(),
-            Storage::Constant(_, channels) => channels,
-            Storage::Flawed(_) => 0,
-        }
+    pub(super) fn format(&self) -> Format {
+        self.format
+    }
+
+    #[inline]
+    pub(super) fn is_raw(&self) -> bool {
+        self.raw
     }
 
     /// The channels of an output, less an alpha that it keeps.
     #[inline]
     pub(super) fn channels_written(&self) -> usize {
-        if self.handling.keep_alpha || self.handling.add { 3 } else { self.channels() }
+        if self.handling.keep_alpha || self.handling.add { 3 } else { self.format.channels() }
     }
 
-    /// Whether one of this view's planes shares memory with one of `other`'s.
+    /// An interleaved view's elements, from `index`.
+    #[inline]
+    pub(super) fn interleaved_at(&self, index: usize) -> Option<Strided> {
+        let Storage::Interleaved { first, stride } = self.storage else { return None };
+        Some(Strided { first: first.wrapping_add(index * stride), stride })
+    }
+
+    /// Whether a plane of this view, or its packed words, shares memory with a plane of `other`.
     pub(super) fn planes_overlap(&self, other: &View<'_>) -> bool {
-        let (true, Storage::Planar(ours), Storage::Planar(theirs)) =
-            (self.may_overlap, &self.storage, &other.storage)
-        else {
-            return false;
-        };
-        let near = |a: &*mut f32, b: &*mut f32| a.addr().abs_diff(b.addr()) / 4 < self.len;
-        ours.iter().any(|a| !a.is_null() && theirs.iter().any(|b| near(a, b)))
+        let Storage::Planar(theirs) = &other.storage else { return false };
+        let near =
+            |ours: usize| theirs.iter().any(|plane| plane.addr().abs_diff(ours) / 4 < self.len);
+        match self.storage {
+            Storage::Planar(ours) => {
+                ours[..self.format.channels()].iter().any(|plane| near(plane.addr()))
+            }
+            Storage::Interleaved { first, .. } => near(first.addr()),
+            _ => false,
+        }
     }
 
     /// The vertices before `index`, and the rest. An index past the end leaves the rest empty.
@@ -139,10 +148,10 @@ impl<'a> View<'a> {
             Storage::Planar(planes) => Storage::Planar(
                 planes.map(|plane| if plane.is_null() { plane } else { plane.wrapping_add(index) }),
             ),
-            Storage::Interleaved(Elements { first, stride }, format) => {
-                let first = first.wrapping_add(index.wrapping_mul(stride));
-                Storage::Interleaved(Elements { first, stride }, format)
-            }
+            Storage::Interleaved { first, stride } => Storage::Interleaved {
+                first: first.wrapping_add(index.wrapping_mul(stride)),
+                stride,
+            },
             unsplit => unsplit,
         };
         (Self { len: index, ..self }, Self { storage, len: self.len - index, ..self })
@@ -160,11 +169,9 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(super) fn strip(&self, channel: usize, start: usize, count: usize) -> Strip<'_> {
         assert!(start <= self.len && count <= self.len - start);
-        let (Elements { first, stride }, size) = match self.storage {
-            Storage::Interleaved(elements, format) => (elements, format.size()),
-            Storage::Planar(planes) if !planes[channel].is_null() => {
-                (Elements { first: planes[channel].cast(), stride: 4 }, 4)
-            }
+        let (first, stride, size) = match self.storage {
+            Storage::Interleaved { first, stride } => (first, stride, self.format.size()),
+            Storage::Planar(planes) if !planes[channel].is_null() => (planes[channel].cast(), 4, 4),
             _ => unreachable!("this view has no such elements"),
         };
         Strip { first: first.wrapping_add(start * stride), stride, size, count, view: PhantomData }
@@ -214,9 +221,9 @@ impl<'a> Memory<'a> {
             Storage::Flawed(Flaw::PastEnd { end, len: size })
         } else {
             let first = base.wrapping_add(field.offset);
-            Storage::Interleaved(Elements { first, stride }, field.format)
+            Storage::Interleaved { first, stride }
         };
-        View::new(storage, count, field.handling)
+        View::new(storage, count, field.format, field.handling)
     }
 
     /// A field that must end within `stride` bytes of `origin`, so that vertices share no byte.
@@ -226,7 +233,12 @@ impl<'a> Memory<'a> {
         if end <= stride {
             return self.view(field);
         }
-        View::new(Storage::Flawed(Flaw::PastStride { end, stride }), self.count, field.handling)
+        View::new(
+            Storage::Flawed(Flaw::PastStride { end, stride }),
+            self.count,
+            field.format,
+            field.handling,
+        )
     }
 
     /// As [`View::split_at`].
@@ -347,7 +359,8 @@ impl super::Output<'_> {
     #[inline]
     pub unsafe fn from_raw_parts(base: *mut u8, stride: usize, count: usize, field: Field) -> Self {
         // SAFETY: passed on from the caller.
-        Self(unsafe { Memory::from_raw(base, stride, count) }.confined_view(field, field.offset))
+        let memory = unsafe { Memory::from_raw(base, stride, count) };
+        Self(View { raw: true, ..memory.confined_view(field, field.offset) })
     }
 
     /// Three or four planes of `count` floats, in memory that Rust does not own.

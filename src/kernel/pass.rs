@@ -5,6 +5,7 @@ use super::options::{Class, Options, Shape, SpecularGoes};
 use super::sweep::Sweep;
 use crate::backend::{Backend, Task};
 use crate::buffers::Tile;
+use crate::math::scalar::{dot, widen};
 use crate::scene::Highlight;
 use crate::simd::Register;
 
@@ -40,7 +41,8 @@ const HIGHLIGHTS: [Highlight; 3] = [Highlight::None, Highlight::Phong, Highlight
 impl Pass<'_> {
     /// Lights the tile with the lights at the indices `chosen`, or with all of them.
     pub(crate) fn run(&self, backend: Backend, tile: &Tile, chosen: Option<&[u32]>) {
-        let job = Job { pass: self, tile, chosen };
+        let seek_highlights = self.options.seek_highlights || turns_slowly(tile);
+        let job = Job { pass: self, tile, chosen, seek_highlights };
         match self.options.highlight {
             Highlight::None => job.run::<{ Highlight::None as usize }>(backend),
             Highlight::Phong => job.run::<{ Highlight::Phong as usize }>(backend),
@@ -49,10 +51,24 @@ impl Pass<'_> {
     }
 }
 
+/// A guess, from three samples, at whether normals turn so slowly from one group to the next that
+/// a branch on highlights will be predicted.
+fn turns_slowly(tile: &Tile) -> bool {
+    const APART: usize = 32;
+    const NEARLY_PARALLEL: f64 = 0.8;
+    tile.len() > 4 * APART
+        && [1, 2, 3].into_iter().all(|quarter| {
+            let index = tile.len() / 4 * quarter;
+            let (a, b) = (widen(tile.normal(index)), widen(tile.normal(index + APART)));
+            dot(a, b) > NEARLY_PARALLEL * dot(a, a)
+        })
+}
+
 struct Job<'a> {
     pass: &'a Pass<'a>,
     tile: &'a Tile,
     chosen: Option<&'a [u32]>,
+    seek_highlights: bool,
 }
 
 impl Job<'_> {
@@ -76,20 +92,19 @@ struct Loop<'a, const HIGHLIGHT: usize, const CASE: u8>(&'a Job<'a>);
 impl<const HIGHLIGHT: usize, const CASE: u8> Task for Loop<'_, HIGHLIGHT, CASE> {
     #[inline(always)]
     fn run<R: Register>(self) {
-        let Job { pass, tile, chosen } = *self.0;
+        let Job { pass, tile, chosen, seek_highlights } = *self.0;
         // Restating what chose this instantiation lets the compiler drop the other branches.
-        let mut options =
-            Options { highlight: HIGHLIGHTS[HIGHLIGHT], one_sum: CASE != GENERAL, ..pass.options };
+        let mut options = Options {
+            highlight: HIGHLIGHTS[HIGHLIGHT],
+            one_sum: CASE != GENERAL,
+            seek_highlights,
+            ..pass.options
+        };
         if options.one_sum {
             (options.harmonics, options.cap_diffuse) = (false, false);
             (options.tints, options.specular) = ([None; 4], SpecularGoes::IntoColor);
         }
-        if CASE >= LONE_DIRECTIONAL && const { crate::x(option_env!("S")) == 1 } {
-            options.normalize = true;
-            options.back = false;
-            options.viewer_at_point = true;
-            options.zero_to_the_zero_is_one = false;
-        }
+
         let sweep = Sweep::new(Pass { options, ..*pass }, tile);
         if const { CASE == LONE_DIRECTIONAL } {
             sweep.one_light::<R>(Shape::DIRECTIONAL);

@@ -6,9 +6,10 @@
 use crate::kernel::constants::FrameConstants;
 use crate::kernel::options::Distortion;
 use crate::math::scalar::{
-    IDENTITY, Matrix, Vector, cross, dot, narrow, rsqrt_or_zero, scale, unit, widen,
+    IDENTITY, Matrix, Vector, cross, dot, narrow, rsqrt_or_zero, scale, sqrt, unit, widen,
 };
 use crate::scene::{Normals, Place};
+use crate::simd::each;
 
 /// Columns this near to perpendicular, as a cosine, count as perpendicular. An f32 rotation is
 /// no better, and the error moves a vertex by less than the contract's 1e-6.
@@ -58,8 +59,15 @@ impl Frame {
         let [a, b, c] = columns;
         let squares = [dot(a, a), dot(b, b), dot(c, c)];
         let (most, least) = (largest(squares), -largest([-squares[0], -squares[1], -squares[2]]));
-        let inverse_unit = if most > 0.0 { rsqrt_or_zero(most) } else { 1.0 };
-        let unit = if most > 0.0 { most * inverse_unit } else { 1.0 };
+        let unscaled = (most - 1.0).abs() <= EQUAL;
+        let (unit, inverse_unit) = if unscaled {
+            // To first order, which is good to 1e-13 here and spares the root.
+            (0.5 + 0.5 * most, 1.5 - 0.5 * most)
+        } else if most > 0.0 {
+            (sqrt(most), sqrt(most) * (1.0 / most))
+        } else {
+            (1.0, 1.0)
+        };
 
         let perpendicular = |i: usize, j: usize| {
             let product = dot(columns[i], columns[j]);
@@ -67,7 +75,7 @@ impl Frame {
         };
         let upright = pose.normal_matrix.is_none()
             && (least > 0.0) & perpendicular(0, 1) & perpendicular(1, 2) & perpendicular(2, 0);
-        let keeps_normals = normals != Normals::Unchanged || (most - 1.0).abs() <= EQUAL;
+        let keeps_normals = normals != Normals::Unchanged || unscaled;
 
         let (distortion, axes);
         if upright && most - least <= EQUAL * most && keeps_normals {
@@ -75,22 +83,22 @@ impl Frame {
             constants.position_matrix = narrow_all(IDENTITY);
             constants.normal_matrix = narrow_all(IDENTITY);
         } else if upright {
-            let inverses = squares.map(rsqrt_or_zero);
+            let inverses = each!(i < 3 => rsqrt_or_zero(squares[i]));
             distortion = Distortion::Diagonal;
-            axes = [0, 1, 2].map(|i| scale(columns[i], inverses[i]));
-            let diagonal = |entry: Vector| [0, 1, 2].map(|i| scale(IDENTITY[i], entry[i]));
-            let stretch = [0, 1, 2].map(|i| squares[i] * inverses[i] * inverse_unit);
-            constants.position_matrix = narrow_all(diagonal(stretch));
+            axes = each!(i < 3 => scale(columns[i], inverses[i]));
+            let diagonal = |entry: Vector| each!(i < 3 => scale(IDENTITY[i], entry[i]));
+            let stretch = each!(i < 3 => squares[i] * inverses[i] * inverse_unit);
+            constants.position_matrix = each!(i < 3 => round(diagonal(stretch)[i]));
             constants.normal_matrix = scale_normals(diagonal(inverses), normals);
         } else {
             (distortion, axes) = (Distortion::Full, IDENTITY);
-            constants.position_matrix = narrow_all(scale_all(columns, inverse_unit));
+            constants.position_matrix = each!(i < 3 => round(scale(columns[i], inverse_unit)));
             constants.normal_matrix = match pose.normal_matrix {
                 Some(given) => scale_normals(given.map(widen), normals),
                 None => normal_matrix(&pose.model, normals),
             };
         }
-        constants.axes = narrow_all(axes);
+        constants.axes = each!(i < 3 => round(axes[i]));
         Self { origin: widen([x, y, z]), axes, unit, inverse_unit, distortion }
     }
 
@@ -109,7 +117,10 @@ impl Frame {
     /// Unit, unless it was zero.
     #[inline]
     pub(super) fn direction(&self, direction: Vector) -> [f32; 3] {
-        narrow(unit(self.rotate(direction)))
+        // Normalising first does not wait for the frame. A Newton step mends what the axes, which
+        // are only nearly orthonormal, then do to the length.
+        let turned = self.rotate(unit(direction));
+        round(scale(turned, 1.5 - 0.5 * dot(turned, turned)))
     }
 
     #[inline]
@@ -158,6 +169,12 @@ fn columns([a, b, c, _]: &[[f32; 4]; 4]) -> Matrix {
 #[inline]
 fn scale_all([a, b, c]: Matrix, factor: f64) -> Matrix {
     [scale(a, factor), scale(b, factor), scale(c, factor)]
+}
+
+/// For numbers that are known to fit.
+#[inline]
+fn round([x, y, z]: Vector) -> [f32; 3] {
+    [x as f32, y as f32, z as f32]
 }
 
 #[inline]

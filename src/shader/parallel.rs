@@ -16,13 +16,12 @@ impl Shader {
     /// As [`shade`](Self::shade).
     pub fn par_shade<'a>(
         &self,
-        mut vertices: Vertices<'_>,
+        vertices: Vertices<'_>,
         outputs: impl Into<Outputs<'a>>,
     ) -> Result<(), Error> {
         let outputs = outputs.into();
-        self.check_streams(&mut vertices, &outputs)?;
-        self.divide(vertices, outputs);
-        Ok(())
+        self.check(&vertices, &outputs)?;
+        self.divide(vertices, outputs)
     }
 
     /// [`shade_in_place`](Self::shade_in_place), shared out as by [`par_shade`](Self::par_shade).
@@ -33,16 +32,20 @@ impl Shader {
         self.par_shade(vertices.vertices, vertices.outputs)
     }
 
-    fn divide(&self, vertices: Vertices<'_>, outputs: Outputs<'_>) {
+    fn divide(&self, vertices: Vertices<'_>, outputs: Outputs<'_>) -> Result<(), Error> {
         // Halves meet at a multiple of this, so that neither wastes lanes there.
         const WHOLE_GROUPS: usize = 64;
         let middle = outputs.len() / 2 / WHOLE_GROUPS * WHOLE_GROUPS;
         if middle.saturating_mul(self.lights.len() + 1) < TASK_WORK
             || rayon::current_num_threads() == 1
         {
-            return self.shade_checked(&vertices, &outputs);
+            return self.check_and_shade(&vertices, &outputs);
         }
         let (vertices, outputs) = (vertices.split_at(middle), outputs.split_at(middle));
-        rayon::join(|| self.divide(vertices.0, outputs.0), || self.divide(vertices.1, outputs.1));
+        let halves = rayon::join(
+            || self.divide(vertices.0, outputs.0),
+            || self.divide(vertices.1, outputs.1),
+        );
+        halves.0.and(halves.1)
     }
 }

@@ -2,9 +2,7 @@
 
 use super::side::Side;
 use super::{BACK, FRONT, Shader};
-use crate::buffers::{
-    Content, InPlace, Outputs, STREAMS, Tile, Tiling, Vertices, check_stream, for_each_tile,
-};
+use crate::buffers::{Content, InPlace, Outputs, Streams, Tile, Tiling, Vertices, for_each_tile};
 use crate::error::{Error, Stream};
 use crate::kernel::cull::{Chosen, Cull};
 use crate::kernel::options::{Options, Power, SpecularGoes};
@@ -14,6 +12,12 @@ use crate::scene::{Highlight, Normals};
 
 /// From this shininess up, so few groups show a highlight that looking for one pays on any mesh.
 const RARE_HIGHLIGHTS: f32 = 40.0;
+
+/// The vertices that share one choice of lights. Fewer have a tighter box, but choose more often.
+const CULLED_RUN: usize = 32 * crate::x(option_env!("CR"));
+
+/// The vertices that are lit from the front before the back. They stay in the L2 cache.
+const TWO_SIDED_RUN: usize = 8192;
 
 impl Shader {
     /// Lights every vertex. It does not allocate, panic, lock or touch the floating-point mode.
@@ -26,10 +30,10 @@ impl Shader {
     #[inline]
     pub fn shade<'a>(
         &self,
-        mut vertices: Vertices<'_>,
+        vertices: Vertices<'_>,
         outputs: impl Into<Outputs<'a>>,
     ) -> Result<(), Error> {
-        self.check_and_shade(&mut vertices, &outputs.into())
+        self.check_and_shade(&vertices, &outputs.into())
     }
 
     /// [`shade`](Self::shade), reading and writing fields of the same vertices.
@@ -37,66 +41,28 @@ impl Shader {
     /// # Errors
     /// As [`shade`](Self::shade).
     #[inline]
-    pub fn shade_in_place(&self, mut vertices: InPlace<'_>) -> Result<(), Error> {
-        self.check_and_shade(&mut vertices.vertices, &vertices.outputs)
+    pub fn shade_in_place(&self, vertices: InPlace<'_>) -> Result<(), Error> {
+        self.check_and_shade(&vertices.vertices, &vertices.outputs)
     }
 
-    fn check_and_shade(
+    pub(super) fn check_and_shade(
         &self,
-        vertices: &mut Vertices<'_>,
+        vertices: &Vertices<'_>,
         outputs: &Outputs<'_>,
     ) -> Result<(), Error> {
-        self.check_streams(vertices, outputs)?;
-        self.shade_checked(vertices, outputs);
-        Ok(())
-    }
-
-    /// Also drops the inputs that nothing reads, so that they are not decoded.
-    #[inline]
-    pub(super) fn check_streams(
-        &self,
-        vertices: &mut Vertices<'_>,
-        outputs: &Outputs<'_>,
-    ) -> Result<(), Error> {
-        let len = outputs.len();
-        for (stream, view) in STREAMS.into_iter().zip(vertices.0.iter().chain(&outputs.0)) {
-            let Some(view) = view else { continue };
-            let content = match stream {
-                Stream::Positions | Stream::Normals => Content::Vectors,
-                Stream::Occlusion => Content::Factors,
-                _ => Content::Colors,
-            };
-            check_stream(stream, view, content, len)?;
-        }
-
-        let sides = [self.side(false).0, self.side(has_back(outputs)).0];
-        let sees = sides.iter().any(|side| side.highlight != Highlight::None);
-        if !(self.any_at_point || sees && self.setting.viewer.is_point()) {
-            vertices.0[Stream::Positions as usize] = None;
-        } else if !vertices.has(Stream::Positions) {
-            return Err(Error::MissingPositions);
-        }
-        for stream in [Stream::Colors, Stream::SecondColors] {
-            if vertices.has(stream) && !sides.iter().any(|side| side.tints.contains(&Some(stream)))
-            {
-                vertices.0[stream as usize] = None;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub(super) fn shade_checked(&self, vertices: &Vertices<'_>, outputs: &Outputs<'_>) {
-        let plain_inputs = !vertices.has(Stream::Surface) && !vertices.has(Stream::Occlusion);
-        let front = self.pass(false, outputs.has(Stream::SpecularOutput), plain_inputs);
-        let back = has_back(outputs)
-            .then(|| self.pass(true, outputs.has(Stream::BackSpecularOutput), plain_inputs));
+        let streams = self.check(vertices, outputs)?;
+        let plain_inputs = !streams.has(Stream::Surface) && !streams.has(Stream::Occlusion);
+        let front = self.pass(false, streams.has(Stream::SpecularOutput), plain_inputs);
+        let back = has_back(&streams)
+            .then(|| self.pass(true, streams.has(Stream::BackSpecularOutput), plain_inputs));
 
         let (backend, culls) = (self.backend, !self.spheres.is_empty());
-
-        let tiling = Tiling { group: WIDTH * backend.lanes(), revisits: culls || back.is_some() };
+        let revisited =
+            if culls { Some(CULLED_RUN) } else { back.is_some().then_some(TWO_SIDED_RUN) };
+        let tiling =
+            Tiling { group: WIDTH * backend.lanes(), revisited, takes_interleaved: !culls };
         let mut chosen = Chosen::new();
-        for_each_tile(backend, vertices, outputs, tiling, &mut |tile: &Tile| {
+        for_each_tile(backend, &streams, tiling, &mut |tile: &Tile| {
             let mut overflowed = false;
             if culls {
                 backend.run(Cull {
@@ -114,6 +80,30 @@ impl Shader {
                 back.run(backend, tile, chosen);
             }
         });
+        Ok(())
+    }
+
+    /// The streams that the call will use.
+    #[inline]
+    pub(super) fn check<'a>(
+        &self,
+        vertices: &'a Vertices<'a>,
+        outputs: &'a Outputs<'a>,
+    ) -> Result<Streams<'a>, Error> {
+        let mut streams = Streams::check(vertices, outputs, Content::Colors)?;
+        let sides = [&self.front, self.side(has_back(&streams)).0];
+        let sees = sides.iter().any(|side| side.highlight != Highlight::None);
+        if !(self.any_at_point || sees && self.setting.viewer.is_point()) {
+            streams.ignore(Stream::Positions);
+        } else if !streams.has(Stream::Positions) {
+            return Err(Error::MissingPositions);
+        }
+        for stream in [Stream::Colors, Stream::SecondColors] {
+            if streams.has(stream) && !sides.iter().any(|side| side.tints.contains(&Some(stream))) {
+                streams.ignore(stream);
+            }
+        }
+        Ok(streams)
     }
 
     /// One side of a call. `plain_inputs` says that it has no surface colour and no occlusion.
@@ -162,6 +152,6 @@ impl Shader {
 }
 
 #[inline]
-fn has_back(outputs: &Outputs<'_>) -> bool {
-    outputs.has(Stream::BackOutput) || outputs.has(Stream::BackSpecularOutput)
+fn has_back(streams: &Streams<'_>) -> bool {
+    streams.has(Stream::BackOutput) || streams.has(Stream::BackSpecularOutput)
 }

@@ -5,6 +5,7 @@ use crate::error::Stream;
 use crate::kernel::constants::{LightColors, MaterialConstants};
 use crate::kernel::options::Power;
 use crate::scene::{ColorSource, Facing, Highlight, Light, Material, Normals, Rgb, Setting, Term};
+use crate::simd::each;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Side {
@@ -80,7 +81,7 @@ impl Side {
         let constants = &mut self.constants;
         constants.scene_ambient = product(ambient, setting.ambient);
         // Adding 0 rules out −0, which a skipped light would keep and an unskipped one would not.
-        constants.unlit = [0, 1, 2].map(|i| emissive[i] + constants.scene_ambient[i] + 0.0);
+        constants.unlit = each!(i < 3 => emissive[i] + constants.scene_ambient[i] + 0.0);
         (constants.floor, constants.ceiling) =
             if setting.clamp { (0.0, 1.0) } else { (f32::MIN, f32::MAX) };
 

@@ -2,9 +2,7 @@
 
 use super::frame::normal_matrix;
 use crate::backend::Backend;
-use crate::buffers::{
-    Content, Input, Output, Outputs, Tiling, Vertices, check_stream, for_each_tile,
-};
+use crate::buffers::{Content, Input, Output, Outputs, Streams, Tiling, Vertices, for_each_tile};
 use crate::error::{Error, Stream};
 use crate::kernel::sweep::WIDTH;
 use crate::kernel::transform::{TransformNormals, TransformPositions};
@@ -71,15 +69,11 @@ impl Transform {
             Matrix::Normals(_) => (Stream::Normals, Content::VectorResults),
             Matrix::Clip(_) => (Stream::Positions, Content::ClipResults),
         };
-        let len = output.0.len().unwrap_or(0);
-        check_stream(Stream::Output, &output.0, results, len)?;
-        check_stream(stream, &input.0, Content::Vectors, len)?;
-
-        let (vertices, backend) = (Vertices::NONE.with(stream, input), self.backend);
-        let tiling = Tiling { group: WIDTH * backend.lanes(), revisits: false };
-        for_each_tile(backend, &vertices, &Outputs::new(output), tiling, &mut |tile| match &self
-            .matrix
-        {
+        let (vertices, outputs) = (Vertices::NONE.with(stream, input), Outputs::new(output));
+        let (streams, backend) = (Streams::check(&vertices, &outputs, results)?, self.backend);
+        let tiling =
+            Tiling { group: WIDTH * backend.lanes(), revisited: None, takes_interleaved: false };
+        for_each_tile(backend, &streams, tiling, &mut |tile| match &self.matrix {
             Matrix::Normals(matrix) => backend.run(TransformNormals(matrix, tile)),
             Matrix::Clip(matrix) => backend.run(TransformPositions(matrix, tile)),
         });

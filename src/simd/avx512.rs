@@ -197,6 +197,21 @@ impl Register for Avx512 {
     }
 
     #[inline(always)]
+    unsafe fn gather_six(first: *const u8, stride: usize) -> [Self; 6] {
+        // SAFETY: the mask selects the six floats of one element; the CPU has AVX-512 DQ and VL.
+        let pairs = each!(quad < 4 => each!(half < 2 => unsafe {
+            let [low, high] = each!(i < 2 => {
+                _mm256_maskz_loadu_ps(0x3F, first.add((4 * quad + 2 * half + i) * stride).cast())
+            });
+            Self(_mm512_insertf32x8::<1>(_mm512_castps256_ps512(low), high))
+        }));
+        let [head, tail] = each!(part < 2 => Self::deinterleave(each!(quad < 4 => {
+            pick!(pairs[quad][0], pairs[quad][1], lane => lane / 4 * 8 + lane % 4 + 4 * part)
+        })));
+        [head[0], head[1], head[2], head[3], tail[0], tail[1]]
+    }
+
+    #[inline(always)]
     unsafe fn scatter<const BYTES: usize>(words: [Self; 4], first: *mut u8, stride: usize) {
         // SAFETY: the caller vouches for each lane's element. Where the stride is the element's
         // size they are contiguous.

@@ -197,6 +197,19 @@ pub(crate) trait Register: Copy {
     /// `BYTES` bytes are readable at `first + i * stride` for each lane `i`.
     unsafe fn gather<const BYTES: usize>(first: *const u8, stride: usize) -> [Self; 4];
 
+    /// [`gather`](Self::gather) for six floats.
+    ///
+    /// # Safety
+    /// 24 bytes are readable at `first + i * stride` for each lane `i`.
+    #[inline(always)]
+    unsafe fn gather_six(first: *const u8, stride: usize) -> [Self; 6] {
+        // SAFETY: bytes 0..16 and 8..24 of each element.
+        let (head, tail) = unsafe {
+            (Self::gather::<16>(first, stride), Self::gather::<16>(first.add(8), stride))
+        };
+        [head[0], head[1], head[2], head[3], tail[2], tail[3]]
+    }
+
     /// The inverse of [`gather`](Self::gather), for 4, 12 or 16 bytes.
     ///
     /// # Safety
