@@ -129,14 +129,10 @@ fn run_avx512(task: impl Task) {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,fma")]
 fn run_avx2(task: impl Task) {
-    if const { crate::x(option_env!("Q")) != 1 } {
-        task.run::<Avx2>();
-    }
+    task.run::<Avx2>();
 }
 
 #[inline(never)]
 fn run_portable(task: impl Task) {
-    if const { crate::x(option_env!("Q")) == 2 } {
-        task.run::<Portable>();
-    }
+    task.run::<Portable>();
 }

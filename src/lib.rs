@@ -42,9 +42,3 @@ pub use shader::{Shader, Transform};
 /// The model matrix of vertices that are already in the space of the lights.
 pub const IDENTITY: [[f32; 4]; 4] =
     [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
-pub(crate) const fn x(s: Option<&str>) -> usize {
-    match s {
-        Some(s) => (s.as_bytes()[0] - b'0') as usize,
-        None => 2,
-    }
-}

@@ -128,6 +128,13 @@ impl Tile {
         }
     }
 
+    /// Whether `output` is three planes, and there is nothing to [`prefetch`](Self::prefetch).
+    #[inline(always)]
+    pub(crate) fn is_plain(&self, output: Stream) -> bool {
+        let [.., blue, alpha] = self.planes[output as usize];
+        !blue.is_null() && alpha.is_null() && self.upcoming[0].first.is_null()
+    }
+
     /// Whether the main output is written by [`store_bytes`](Self::store_bytes).
     #[inline(always)]
     pub(crate) fn has_bytes(&self) -> bool {
@@ -151,30 +158,13 @@ impl Tile {
     /// Asks for the caller's interleaved memory a tile ahead of the group at `at`. Done from the
     /// lighting loop, its latency hides behind the arithmetic.
     #[inline(always)]
-    pub(crate) fn prefetch_interleaved<R: Register>(&self, at: usize, lanes: usize) {
+    pub(crate) fn prefetch<R: Register>(&self, at: usize, lanes: usize) {
         self.geometry.prefetch::<R>(at + TILE, lanes);
         for upcoming in &self.upcoming {
             if upcoming.first.is_null() {
                 break;
             }
             upcoming.prefetch::<R>(at, lanes);
-        }
-    }
-
-    /// Likewise for the caller's planes. The hardware keeps ahead of a steady stream of them by
-    /// itself, so only a loop that reads in bursts needs this.
-    #[inline(always)]
-    pub(crate) fn prefetch_planes<R: Register>(&self, at: usize, lanes: usize) {
-        let output = self.output::<3>(Stream::Output, 0);
-        let inputs = (self.input::<3>(Stream::Positions, 0), self.input::<3>(Stream::Normals, 0));
-        if let (true, (Some(positions), Some(normals)), Some(output)) =
-            (self.len > TILE, inputs, output)
-        {
-            let planes = [positions.pointers, normals.pointers, output.pointers];
-            for line in 0..lanes.div_ceil(CACHE_LINE / 4) {
-                let ahead = at + TILE + line * CACHE_LINE / 4;
-                let _ = each!(i < 3 => each!(j < 3 => R::prefetch(planes[i][j].wrapping_add(ahead).cast())));
-            }
         }
     }
 

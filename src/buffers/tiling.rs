@@ -72,15 +72,9 @@ impl Routes {
         }
 
         let (positions, normals) = (Stream::Positions as usize, Stream::Normals as usize);
-        let floats = |index: usize| {
-            let view = streams.present.contains(index).then(|| streams.view(index))?;
-            view.interleaved_at(0).filter(|_| view.format() == Format::F32x3)
-        };
-        if let (true, Some(first), Some(second)) =
-            (tiling.takes_interleaved, floats(positions), floats(normals))
-            && first.stride == second.stride
-            && first.stride >= 24
-            && first.first.wrapping_add(12) == second.first
+        if tiling.takes_interleaved
+            && streams.present.contains(positions)
+            && streams.view(positions).runs_into(streams.view(normals))
         {
             routes.geometry = true;
             routes.staged.remove(positions);

@@ -18,10 +18,8 @@ use crate::simd::{MAX_REGISTER_LANES, Register};
 pub(super) enum Storage {
     /// Null past the last channel.
     Planar([*mut f32; 4]),
-    Interleaved {
-        first: *mut u8,
-        stride: usize,
-    },
+    /// `room` is the bytes from `first` to the end of the buffer.
+    Interleaved { first: *mut u8, stride: usize, room: usize },
     /// One value for every vertex.
     Constant([f32; 4]),
     /// Kept until the call, which knows the stream's name.
@@ -121,8 +119,22 @@ impl<'a> View<'a> {
     /// An interleaved view's elements, from `index`.
     #[inline]
     pub(super) fn interleaved_at(&self, index: usize) -> Option<Strided> {
-        let Storage::Interleaved { first, stride } = self.storage else { return None };
+        let Storage::Interleaved { first, stride, .. } = self.storage else { return None };
         Some(Strided { first: first.wrapping_add(index * stride), stride })
+    }
+
+    /// Whether each element is three floats that `next`'s three follow, all within this buffer.
+    #[inline]
+    pub(super) fn runs_into(&self, next: &View<'_>) -> bool {
+        let (Storage::Interleaved { first, stride, room }, Some(other)) =
+            (self.storage, next.interleaved_at(0))
+        else {
+            return false;
+        };
+        (self.format, next.format, other.stride) == (Format::F32x3, Format::F32x3, stride)
+            && other.first == first.wrapping_add(12)
+            && stride >= 24
+            && self.len.saturating_sub(1) * stride + 24 <= room
     }
 
     /// Whether a plane of this view, or its packed words, shares memory with a plane of `other`.
@@ -148,10 +160,14 @@ impl<'a> View<'a> {
             Storage::Planar(planes) => Storage::Planar(
                 planes.map(|plane| if plane.is_null() { plane } else { plane.wrapping_add(index) }),
             ),
-            Storage::Interleaved { first, stride } => Storage::Interleaved {
-                first: first.wrapping_add(index.wrapping_mul(stride)),
-                stride,
-            },
+            Storage::Interleaved { first, stride, room } => {
+                let skipped = index.saturating_mul(stride).min(room);
+                Storage::Interleaved {
+                    first: first.wrapping_add(skipped),
+                    stride,
+                    room: room - skipped,
+                }
+            }
             unsplit => unsplit,
         };
         (Self { len: index, ..self }, Self { storage, len: self.len - index, ..self })
@@ -170,7 +186,7 @@ impl<'a> View<'a> {
     pub(super) fn strip(&self, channel: usize, start: usize, count: usize) -> Strip<'_> {
         assert!(start <= self.len && count <= self.len - start);
         let (first, stride, size) = match self.storage {
-            Storage::Interleaved { first, stride } => (first, stride, self.format.size()),
+            Storage::Interleaved { first, stride, .. } => (first, stride, self.format.size()),
             Storage::Planar(planes) if !planes[channel].is_null() => (planes[channel].cast(), 4, 4),
             _ => unreachable!("this view has no such elements"),
         };
@@ -221,7 +237,7 @@ impl<'a> Memory<'a> {
             Storage::Flawed(Flaw::PastEnd { end, len: size })
         } else {
             let first = base.wrapping_add(field.offset);
-            Storage::Interleaved { first, stride }
+            Storage::Interleaved { first, stride, room: size.saturating_sub(field.offset) }
         };
         View::new(storage, count, field.format, field.handling)
     }

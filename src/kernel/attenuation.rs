@@ -1,13 +1,30 @@
 //! How much of a light is left at a vertex.
 
 use super::constants::{ConeConstants, LightConstants};
-use super::options::ConePower;
+use super::options::{ConePower, Reach};
 use crate::math::{TINY, Vec3};
 use crate::simd::Lanes;
 
+/// All that distance does to a light.
+#[inline(always)]
+pub(super) fn by_distance<L: Lanes>(
+    distance_squared: L,
+    inverse_distance: L,
+    light: &LightConstants<L::Scalar>,
+    reach: Reach,
+) -> L {
+    let open = inverse_polynomial(distance_squared, inverse_distance, light);
+    let reached = L::uniform(light.reach_squared).gt(distance_squared);
+    match reach {
+        Reach::Unlimited => open,
+        Reach::Hard => open.keep(reached),
+        Reach::Smooth => (open * smooth_window(distance_squared, light)).keep(reached),
+    }
+}
+
 /// `min(1 / (k₀ + k₁·d + k₂·d²), cap)`.
 #[inline(always)]
-pub(super) fn inverse_polynomial<L: Lanes>(
+fn inverse_polynomial<L: Lanes>(
     distance_squared: L,
     inverse_distance: L,
     light: &LightConstants<L::Scalar>,
@@ -21,7 +38,7 @@ pub(super) fn inverse_polynomial<L: Lanes>(
 
 /// `max(1 − (d / range)⁴, 0)`.
 #[inline(always)]
-pub(super) fn smooth_window<L: Lanes>(distance_squared: L, light: &LightConstants<L::Scalar>) -> L {
+fn smooth_window<L: Lanes>(distance_squared: L, light: &LightConstants<L::Scalar>) -> L {
     let ratio = (distance_squared * L::uniform(light.inverse_range_squared)).named("ratio_squared");
     ratio.neg_mul_add(ratio, L::splat(1.0)).max(L::splat(0.0))
 }
@@ -38,14 +55,20 @@ pub(super) fn cone_gap<L: Lanes>(
     L::select(distance_squared.gt(L::splat(2.0 * TINY)), chord.dot(chord), L::splat(2.0))
 }
 
-/// The cone's factor, for a gap inside it.
+/// `attenuation` times the cone's factor.
 #[inline(always)]
-pub(super) fn cone<L: Lanes>(gap: L, cone: &ConeConstants<L::Scalar>, power: ConePower) -> L {
+pub(super) fn within_cone<L: Lanes>(
+    attenuation: L,
+    gap: L,
+    cone: &ConeConstants<L::Scalar>,
+    power: ConePower,
+) -> L {
     let ramp = gap.neg_mul_add(L::uniform(cone.slope), L::uniform(cone.peak));
     let ramp = ramp.max(L::uniform(cone.least)).min(L::uniform(cone.most)).named("ramp");
-    match power {
+    let factor = match power {
         ConePower::One => ramp,
         ConePower::Two => ramp * ramp,
         ConePower::General => ramp.pow(L::uniform(cone.exponent)),
-    }
+    };
+    (attenuation * factor).keep(L::uniform(cone.gap_below).gt(gap))
 }

@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 
 use super::constants::FrameConstants;
-use super::normal::distort;
+use super::normal;
 use super::options::{Distortion, Reach};
 use super::pass::PreparedLight;
 use crate::backend::Task;
@@ -101,7 +101,7 @@ impl Cull<'_> {
         let (mut low, mut high) = ([Group::splat(f32::MAX); 3], [Group::splat(f32::MIN); 3]);
         for at in self.tile.groups(R::LANES) {
             let position = Vec3(positions.load::<R, 1>(at));
-            let position = distort(position, &self.frame.position_matrix, self.distortion).0;
+            let position = normal::position(position, self.frame, self.distortion).0;
             low = each!(i < 3 => position[i].min(low[i]));
             high = each!(i < 3 => position[i].max(high[i]));
         }

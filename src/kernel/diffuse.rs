@@ -7,14 +7,11 @@ use crate::simd::Lanes;
 
 /// `attenuation · cone · (N·L)⁺`.
 #[inline(always)]
-pub(super) fn lambert<L: Lanes>(cosine: L, falloff: Option<L>, options: &Options) -> L {
+pub(super) fn lambert<L: Lanes>(cosine: L, falloff: L, options: &Options) -> L {
     let cosine = if options.cap_diffuse { L::splat(1.0).min(cosine) } else { cosine };
-    let weight = match falloff {
-        Some(falloff) => cosine * falloff,
-        None => cosine,
-    };
+
     // Clamping last also turns the NaN of an overflowed distance into darkness.
-    weight.max(L::splat(0.0))
+    (cosine * falloff).max(L::splat(0.0))
 }
 
 /// The nine coefficients times 1, x, y, z, xy, yz, z², zx and x² − y² of the normal.

@@ -11,6 +11,9 @@ pub(crate) enum Distortion {
     None,
     /// A scale along the model's axes.
     Diagonal,
+    /// A shear: positions go through an upper triangle, and normals through a lower one.
+    Triangular,
+    /// A flattened model, or the caller's own normal matrix.
     Full,
 }
 
@@ -33,8 +36,8 @@ pub(crate) enum SpecularGoes {
 /// The options of one side of one call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Options {
-    /// Diffuse light and the highlight share one sum, which is the result. That holds when every
-    /// colour is a constant and none is negative, and frees six registers.
+    /// Diffuse light and the highlight share one sum, which is the result. That frees six registers,
+    /// and holds when every colour is a constant, none is negative, and normals are normalised.
     pub(crate) one_sum: bool,
     pub(crate) highlight: Highlight,
     pub(crate) power: Power,

@@ -101,6 +101,7 @@ impl<const HIGHLIGHT: usize, const CASE: u8> Task for Loop<'_, HIGHLIGHT, CASE> 
             ..pass.options
         };
         if options.one_sum {
+            (options.normalize, options.zero_to_the_zero_is_one) = (true, false);
             (options.harmonics, options.cap_diffuse) = (false, false);
             (options.tints, options.specular) = ([None; 4], SpecularGoes::IntoColor);
         }

@@ -25,6 +25,14 @@ pub(crate) struct Sight<L> {
     pub(super) visible_above: L,
 }
 
+impl<L: Lanes> Sight<L> {
+    /// For a material with no highlight.
+    #[inline(always)]
+    pub(super) fn blind() -> Self {
+        Self { vector: Vec3::zero(), squared: L::splat(0.0), visible_above: L::splat(0.0) }
+    }
+}
+
 #[inline(always)]
 pub(crate) fn sight<L: Lanes>(
     to_viewer: Vec3<L>,
@@ -54,13 +62,20 @@ pub(crate) fn sight<L: Lanes>(
     }
 }
 
+/// From the vertex to a light.
+pub(super) struct Ray<L> {
+    pub(super) to_light: Vec3<L>,
+    pub(super) distance_squared: L,
+    pub(super) is_unit: bool,
+}
+
 /// The base of a highlight: `product / √lengths`.
 #[derive(Clone, Copy)]
 pub(super) struct Base<L> {
     /// Within a relative 4e-4.
     pub(super) rough: L,
-    lengths: L,
-    rough_scale: L,
+    /// A Newton step: `rough · correction` is twice the base.
+    correction: L,
 }
 
 impl<L: Lanes> Base<L> {
@@ -68,34 +83,31 @@ impl<L: Lanes> Base<L> {
     fn new(product: L, lengths: L) -> Self {
         let lengths = lengths.named("lengths");
         let rough_scale = lengths.rsqrt_rough().named("scale");
-        Self { rough: (product * rough_scale).named("base"), lengths, rough_scale }
+        let correction = (lengths * rough_scale).neg_mul_add(rough_scale, L::splat(3.0));
+        Self { rough: (product * rough_scale).named("base"), correction }
     }
 
-    /// R·V. `distance_squared` is `None` where L is unit.
+    /// R·V.
     #[inline(always)]
-    pub(super) fn phong(to_light: Vec3<L>, distance_squared: Option<L>, sight: &Sight<L>) -> Self {
-        let lengths = match distance_squared {
-            Some(squared) => squared.mul_add(sight.squared, L::splat(TINY)),
-            None => sight.squared,
+    pub(super) fn phong(ray: &Ray<L>, sight: &Sight<L>) -> Self {
+        let lengths = if ray.is_unit {
+            sight.squared
+        } else {
+            ray.distance_squared.mul_add(sight.squared, L::splat(TINY))
         };
-        Self::new(sight.vector.dot(to_light), lengths)
+        Self::new(sight.vector.dot(ray.to_light), lengths)
     }
 
-    /// N·H, and where H is not zero. `distance_squared` is `None` where L is unit.
+    /// N·H, and where H is not zero.
     #[inline(always)]
-    pub(super) fn blinn(
-        to_light: Vec3<L>,
-        distance_squared: Option<L>,
-        normal: Vec3<L>,
-        sight: &Sight<L>,
-    ) -> (Self, L::Mask) {
-        let (half, noise) = match distance_squared {
+    pub(super) fn blinn(ray: &Ray<L>, normal: Vec3<L>, sight: &Sight<L>) -> (Self, L::Mask) {
+        let (half, noise) = if ray.is_unit {
+            (sight.vector + ray.to_light, L::splat(OPPOSED))
+        } else {
             // d·(L + V), which spares normalising L. A zero L leaves it under the noise too.
-            Some(squared) => (
-                sight.vector.mul_add(squared.sqrt().named("distance"), to_light),
-                squared.mul_add(L::splat(OPPOSED), L::splat(4.0 * TINY)),
-            ),
-            None => (sight.vector + to_light, L::splat(OPPOSED)),
+            let distance = ray.distance_squared.sqrt().named("distance");
+            let noise = ray.distance_squared.mul_add(L::splat(OPPOSED), L::splat(4.0 * TINY));
+            (sight.vector.mul_add(distance, ray.to_light), noise)
         };
         let half = half.named("halfway");
         let squared = half.length_squared().named("halfway_squared");
@@ -106,17 +118,17 @@ impl<L: Lanes> Base<L> {
     /// `base^shininess` where it is visible, and something finite elsewhere.
     #[inline(always)]
     pub(super) fn power(self, material: &MaterialConstants<L::Scalar>, options: &Options) -> L {
-        // A Newton step: `rough · correction` is twice the base.
-        let correction =
-            (self.lengths * self.rough_scale).neg_mul_add(self.rough_scale, L::splat(3.0));
         if options.power == Power::General {
-            let base = self.rough * correction * L::splat(0.5);
+            rarely();
+            let base = self.rough * self.correction * L::splat(0.5);
             // Rounding can leave a cosine above 1, and a huge exponent would make much of it.
             let base = if options.normalize { base.min(L::splat(1.0)) } else { base };
             return base.max(L::splat(TINY)).pow(L::uniform(material.shininess));
         }
-        let gap =
-            self.rough.neg_mul_add(correction, L::splat(2.0)).min(L::uniform(material.widest_gap));
+        let gap = self
+            .rough
+            .neg_mul_add(self.correction, L::splat(2.0))
+            .min(L::uniform(material.widest_gap));
         let [c0, c1, c2, c3] = each!(i < 4 => L::uniform(material.fit[i]));
         let quartic = L::uniform(material.fit[4])
             .mul_add(gap, c3)
@@ -124,9 +136,16 @@ impl<L: Lanes> Base<L> {
             .mul_add(gap, c1)
             .mul_add(gap, c0);
         if options.power == Power::Polynomial {
+            rarely();
             return quartic.max(L::splat(0.0));
         }
+
         let square = quartic * quartic;
         square * square
     }
 }
+
+/// Has the compiler lay out and allocate registers for the other branch.
+#[cold]
+#[inline(always)]
+fn rarely() {}

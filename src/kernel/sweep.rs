@@ -18,7 +18,7 @@ type Floats<R> = Group<R, WIDTH>;
 const BATCH: usize = 3;
 
 /// After a batch in which every light lit every group, so many more are lit without asking.
-const TRUSTED_BATCHES: u32 = 7;
+const TRUSTED_BATCHES: u32 = 15;
 
 /// Bit `i` is set where the `i`th of up to 64 lights may light a group.
 type LightSet = u64;
@@ -28,7 +28,9 @@ pub(super) struct Sweep<'a> {
     pass: Pass<'a>,
     tile: &'a Tile,
     color: Option<Planes<'a, 3, true>>,
-    alpha: Option<Planes<'a, 1, true>>,
+    /// Positions and normals, if they and `color` are all that the tile has. Asking this once
+    /// spares each group the questions about other layouts, which cost a tenth of its time.
+    plain: Option<[Planes<'a, 3, false>; 2]>,
 }
 
 /// Evaluates `$body` with `$shape` as a constant for the common classes of light.
@@ -54,8 +56,12 @@ macro_rules! with_shape {
 impl<'a> Sweep<'a> {
     #[inline(always)]
     pub(super) fn new(pass: Pass<'a>, tile: &'a Tile) -> Self {
-        let output = if pass.options.back { Stream::BackOutput } else { Stream::Output };
-        Self { pass, tile, color: tile.output(output, 0), alpha: tile.output(output, 3) }
+        let [color, _] = outputs(&pass.options);
+        let plain = match (tile.input(Stream::Positions, 0), tile.input(Stream::Normals, 0)) {
+            (Some(positions), Some(normals)) if tile.is_plain(color) => Some([positions, normals]),
+            _ => None,
+        };
+        Self { pass, tile, color: tile.output(color, 0), plain }
     }
 
     /// With one light there is too little work per vertex to pay for a batch.
@@ -64,11 +70,12 @@ impl<'a> Sweep<'a> {
         let Pass { frame, material, ref options, .. } = self.pass;
         let light = &self.pass.lights[0];
 
+        let (constants, colors) = (light.constants, light.colors[self.pass.colors % 2]);
         for at in self.tile.groups(Floats::<R>::LANES) {
             let surface = self.surface::<R>(at);
-            let mut sums = Sums::new(&surface, frame, material, options);
-            if !surface.is_unlit_by(shape, &light.constants, material) {
-                self.add(&mut sums, &surface, light, shape, options);
+            let mut sums = Sums::new(surface.normal, frame, material, options);
+            if !surface.is_unlit_by(shape, &constants, material) {
+                sums.add(&surface, shape, &constants, &colors, material, options);
             }
             self.store(at, &sums);
         }
@@ -83,14 +90,14 @@ impl<'a> Sweep<'a> {
         let lights = Lights { all: lights, chosen };
         let every_light = lights.first_set();
 
-        let (mut groups, mut batch, mut trust) =
-            (self.tile.groups(Floats::<R>::LANES), [None; BATCH], 0);
+        let (mut groups, mut batch) = (self.tile.groups(Floats::<R>::LANES), [None; BATCH]);
+        // A lone group would wait for its answers, with no other work to do meanwhile.
+        let mut trust = u32::from(self.tile.len() == Floats::<R>::LANES && lights.len() <= BATCH);
         loop {
             let (mut filled, mut common) = (0, every_light);
             while filled < BATCH
                 && let Some(at) = groups.next()
             {
-                self.tile.prefetch_planes::<R>(at, Floats::<R>::LANES);
                 let surface = self.surface::<R>(at);
                 let set = if trust > 0 { every_light } else { self.lighting(&surface, lights, 0) };
                 batch[filled] = Some((at, surface, set));
@@ -103,13 +110,14 @@ impl<'a> Sweep<'a> {
             }
 
             for (at, surface, first_set) in batch[..filled].iter().flatten() {
-                let mut sums = Sums::new(surface, frame, material, options);
+                let mut sums = Sums::new(surface.normal, frame, material, options);
                 let (mut first, mut set) = (0, *first_set);
                 loop {
                     while set != 0 {
                         let light = lights.get(first + set.trailing_zeros() as usize);
-                        with_shape!(light, shape => self.add(&mut sums, surface, light, shape, options));
+                        let colors = &light.colors[self.pass.colors % 2];
                         set &= set - 1;
+                        with_shape!(light, shape => sums.add(surface, shape, &light.constants, colors, material, options));
                     }
                     first += SET;
                     if first >= lights.len() {
@@ -144,47 +152,49 @@ impl<'a> Sweep<'a> {
 
     #[inline(always)]
     fn surface<R: Register>(&self, at: usize) -> Surface<Floats<R>> {
-        let [position, normal] = self.tile.geometry(at);
+        let [position, normal] = match self.plain {
+            Some([positions, normals]) => [Vec3(positions.load(at)), Vec3(normals.load(at))],
+            None => self.tile.geometry(at),
+        };
         Surface::new(position, normal, self.pass.frame, self.pass.material, &self.pass.options)
-    }
-
-    #[inline(always)]
-    fn add<R: Register>(
-        &self,
-        sums: &mut Sums<Floats<R>>,
-        surface: &Surface<Floats<R>>,
-        light: &PreparedLight,
-        shape: Shape,
-        options: &Options,
-    ) {
-        let shape = Shape { ambient: shape.ambient && !options.one_sum, ..shape };
-        let colors = &light.colors[self.pass.colors % 2];
-        sums.add(surface, shape, &light.constants, colors, self.pass.material, options);
     }
 
     #[inline(always)]
     fn store<R: Register>(&self, at: usize, sums: &Sums<Floats<R>>) {
         let (Pass { material, ref options, .. }, tile) = (self.pass, self.tile);
-        tile.prefetch_interleaved::<R>(at, Floats::<R>::LANES);
-        let vertex = Loader { tile, at };
+        let (vertex, [color_output, specular_output]) = (Loader { tile, at }, outputs(options));
         let [color, specular] = color::colors(sums, &vertex, material, options);
         if let Some(planes) = self.color {
             planes.store(at, color.0);
-        } else if tile.has_bytes() && !options.back {
-            tile.store_bytes(at, color, color::alpha(&vertex, material, options));
         }
-        if let Some(plane) = self.alpha {
-            plane.store::<R, WIDTH>(at, [color::alpha(&vertex, material, options)]);
-        }
-        let output = if options.back { Stream::BackSpecularOutput } else { Stream::SpecularOutput };
         if !options.one_sum
-            && let Some(planes) = tile.output::<3>(output, 0)
+            && let Some(planes) = tile.output::<3>(specular_output, 0)
         {
             planes.store(at, specular.0);
-            if let Some(plane) = tile.output::<1>(output, 3) {
+            if let Some(plane) = tile.output::<1>(specular_output, 3) {
                 plane.store::<R, WIDTH>(at, [Group::splat(1.0)]);
             }
         }
+        if self.plain.is_some() {
+            return;
+        }
+        let alpha = color::alpha(&vertex, material, options);
+        if let Some(plane) = tile.output::<1>(color_output, 3) {
+            plane.store(at, [alpha]);
+        } else if tile.has_bytes() && !options.back {
+            tile.store_bytes(at, color, alpha);
+        }
+        tile.prefetch::<R>(at, Floats::<R>::LANES);
+    }
+}
+
+/// This side's colour and specular outputs.
+#[inline(always)]
+fn outputs(options: &Options) -> [Stream; 2] {
+    if options.back {
+        [Stream::BackOutput, Stream::BackSpecularOutput]
+    } else {
+        [Stream::Output, Stream::SpecularOutput]
     }
 }
 

@@ -1,7 +1,5 @@
 //! The loops of the stand-alone transforms.
 
-use super::normal::distort;
-use super::options::Distortion;
 use super::sweep::WIDTH;
 use crate::backend::Task;
 use crate::buffers::{Planes, Tile};
@@ -21,7 +19,7 @@ impl Task for TransformNormals<'_> {
         let (columns, tile) = (*self.0, self.1);
         let (input, xyz, w) = planes(tile, Stream::Normals);
         for at in tile.groups(Group::<R, WIDTH>::LANES) {
-            let raw = distort(Vec3(input.load::<R, WIDTH>(at)), &columns, Distortion::Full);
+            let raw = Vec3(input.load::<R, WIDTH>(at)).transform(&columns);
             let squared = raw.length_squared();
             // A normal too long to square becomes zero.
             let in_range = Group::splat(f32::INFINITY).gt(squared);

@@ -1,6 +1,7 @@
 //! Directional, point and spot lights.
 
 use super::{Attenuation, Cone, Rgb};
+use crate::math::scalar::widen;
 
 /// Where a light or the viewer is. In f64, since OpenGL's `xyz / w` can leave f32's range.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,19 +41,19 @@ impl Light {
     /// A light infinitely far away, given the way that it travels, at any length but zero.
     #[inline]
     pub fn directional_along(travel: [f32; 3], color: [f32; 3]) -> Self {
-        Self::directional_from(travel.map(|x| -x), color)
+        Self::directional_from([-travel[0], -travel[1], -travel[2]], color)
     }
 
     /// A light infinitely far away, given a vector towards it, of any length but zero.
     #[inline]
     pub fn directional_from(towards_the_light: [f32; 3], color: [f32; 3]) -> Self {
-        Self::new(Place::Direction(towards_the_light.map(f64::from)), color, Attenuation::NONE)
+        Self::new(Place::Direction(widen(towards_the_light)), color, Attenuation::NONE)
     }
 
     /// A light that shines every way from a point.
     #[inline]
     pub fn point(position: [f32; 3], color: [f32; 3], attenuation: Attenuation) -> Self {
-        Self::new(Place::Point(position.map(f64::from)), color, attenuation)
+        Self::new(Place::Point(widen(position)), color, attenuation)
     }
 
     /// A point light that shines within a cone about `travel`, which has any length but zero.

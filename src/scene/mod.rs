@@ -17,6 +17,8 @@ pub(crate) use light::Place;
 pub(crate) use material::Highlight;
 pub use material::{ColorSource, Facing, Material, Term};
 
+use crate::math::scalar::widen;
+
 /// Linear red, green and blue.
 pub(crate) type Rgb = [f32; 3];
 
@@ -28,14 +30,14 @@ impl Viewer {
     /// A viewer at a point, as with a perspective camera.
     #[inline]
     pub fn at(position: [f32; 3]) -> Self {
-        Self(Place::Point(position.map(f64::from)))
+        Self(Place::Point(widen(position)))
     }
 
     /// A viewer infinitely far away, as with an orthographic camera. The vector points from the
     /// scene towards the viewer, and has any length but zero.
     #[inline]
     pub fn in_direction(towards_the_viewer: [f32; 3]) -> Self {
-        Self(Place::Direction(towards_the_viewer.map(f64::from)))
+        Self(Place::Direction(widen(towards_the_viewer)))
     }
 }
 

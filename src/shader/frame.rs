@@ -90,6 +90,13 @@ impl Frame {
             let stretch = each!(i < 3 => squares[i] * inverses[i] * inverse_unit);
             constants.position_matrix = each!(i < 3 => round(diagonal(stretch)[i]));
             constants.normal_matrix = scale_normals(diagonal(inverses), normals);
+        } else if pose.normal_matrix.is_none()
+            && let Some(orthonormal) = gram_schmidt(columns)
+        {
+            (distortion, axes) = (Distortion::Triangular, orthonormal);
+            let upper = each!(i < 3 => each!(row < 3 => if row <= i { dot(axes[row], columns[i]) } else { 0.0 }));
+            constants.position_matrix = each!(i < 3 => round(scale(upper[i], inverse_unit)));
+            constants.normal_matrix = scale_normals(inverse_transpose(upper), normals);
         } else {
             (distortion, axes) = (Distortion::Full, IDENTITY);
             constants.position_matrix = each!(i < 3 => round(scale(columns[i], inverse_unit)));
@@ -129,14 +136,26 @@ impl Frame {
     }
 }
 
-/// The inverse transpose, from cofactors so that a flattened matrix has one too.
+/// Orthonormal axes in which the columns are an upper triangle, unless they are nearly flat.
+fn gram_schmidt([a, b, c]: Matrix) -> Option<Matrix> {
+    let across = cross(a, b);
+    let volume = dot(across, c);
+    (volume * volume > 4.0 * FLAT * FLAT * dot(a, a) * dot(b, b) * dot(c, c))
+        .then(|| [unit(a), unit(cross(across, a)), unit(scale(across, volume.signum()))])
+}
+
 pub(super) fn normal_matrix(model: &[[f32; 4]; 4], normals: Normals) -> [[f32; 3]; 3] {
-    let [a, b, c] = columns(model);
+    scale_normals(inverse_transpose(columns(model)), normals)
+}
+
+/// From cofactors, so that a flattened matrix has one too.
+#[inline]
+fn inverse_transpose([a, b, c]: Matrix) -> Matrix {
     let cofactors = [cross(b, c), cross(c, a), cross(a, b)];
     let determinant = dot(a, cofactors[0]);
     let flat = determinant * determinant <= FLAT * FLAT * dot(a, a) * dot(b, b) * dot(c, c);
     let factor = if flat { inverse_longest(&cofactors) } else { 1.0 / determinant };
-    scale_normals(scale_all(cofactors, factor), normals)
+    scale_all(cofactors, factor)
 }
 
 #[inline]

@@ -30,6 +30,8 @@ const INLINE_LIGHTS: usize = 8;
 /// redoes only the work that depends on that part, reuses the storage, and changes nothing if it
 /// fails.
 #[derive(Clone, Debug)]
+// A draw that makes one moves it twice, and whole cache lines move several times faster.
+#[repr(align(64))]
 pub struct Shader {
     backend: Backend,
     pose: Pose,

@@ -101,5 +101,5 @@ fn interpolate(t: [f64; 5], mut c: [f64; 5]) -> [f32; 5] {
             c[i] -= t[node] * c[i + 1];
         }
     }
-    c.map(|coefficient| coefficient as f32)
+    [c[0] as f32, c[1] as f32, c[2] as f32, c[3] as f32, c[4] as f32]
 }

@@ -14,7 +14,7 @@ use crate::scene::{Highlight, Normals};
 const RARE_HIGHLIGHTS: f32 = 40.0;
 
 /// The vertices that share one choice of lights. Fewer have a tighter box, but choose more often.
-const CULLED_RUN: usize = 32 * crate::x(option_env!("CR"));
+const CULLED_RUN: usize = 64;
 
 /// The vertices that are lit from the front before the back. They stay in the L2 cache.
 const TWO_SIDED_RUN: usize = 8192;
@@ -114,10 +114,13 @@ impl Shader {
         let apart = setting.separate_specular.unwrap_or(specular_output);
         let (cap_diffuse, harmonics) =
             (setting.cap_diffuse && !normalize, setting.harmonics.is_some());
+        let zero_to_the_zero_is_one =
+            side.highlight != Highlight::None && side.constants.visible_above < 0.0;
         let options = Options {
             one_sum: side.one_sum
                 && plain_inputs
-                && !(apart || specular_output || cap_diffuse || harmonics),
+                && (normalize && !zero_to_the_zero_is_one)
+                && !(apart || specular_output || harmonics),
             highlight: side.highlight,
             power: side.power,
             seek_highlights: side.power == Power::General
@@ -127,7 +130,7 @@ impl Shader {
             viewer_at_point: setting.viewer.is_point(),
             normalize,
             cap_diffuse,
-            zero_to_the_zero_is_one: side.constants.visible_above < 0.0,
+            zero_to_the_zero_is_one,
             harmonics,
             tints: side.tints,
             specular: if apart { SpecularGoes::Apart } else { SpecularGoes::IntoColor },

@@ -234,15 +234,15 @@ impl Case {
     /// Our multiplies and multiply-adds per vertex if nothing were skipped, counted in the
     /// kernel's source. Adds, compares and divisions have other units to run on.
     pub fn multiplies(&self) -> usize {
-        let matrix = [0, 6, 18][self.matrix as usize];
+        let matrix = [0, 6, 12][self.matrix as usize];
         let (vertex, directional, point) = match self.workload {
             Workload::Normals => return 19,
             Workload::Clip => return 12,
-            Workload::Blinn => (19, 23, 36),
-            Workload::Spot => (15, 19, 42),
-            Workload::Colors => (21, 19, 29),
-            Workload::Interleaved => (19, 19, 29),
-            Workload::Phong | Workload::TwoSided => (15, 19, 29),
+            Workload::Blinn => (19, 25, 37),
+            Workload::Spot => (15, 22, 44),
+            Workload::Colors => (21, 22, 31),
+            Workload::Interleaved => (19, 22, 31),
+            Workload::Phong | Workload::TwoSided => (15, 22, 31),
         };
         let sides = if self.workload == Workload::TwoSided { 2 } else { 1 };
         sides * (matrix + vertex + if self.lights == 0 { directional } else { self.lights * point })

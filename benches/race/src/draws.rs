@@ -89,7 +89,6 @@ fn compare<'a>(counts: &[usize], ours: Draw<'a>, theirs: Draw<'a>) -> Result<()>
     println!("\n| Vertices | Ours, ns a draw | glam | Lead |\n|--:|--:|--:|--:|");
     let (poses, draws) = (Matrix::Rigid.poses(), [ours, theirs]);
     for &count in counts {
-        let count = if std::env::var("SMALL").is_ok() { 16 } else { count };
         let mesh = Mesh::generate(Form::Ball, count, false);
         let packed = |attribute| (0..count).map(|i| mesh.get(attribute, i).into()).collect();
         let (mesh, mut out) =

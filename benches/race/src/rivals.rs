@@ -106,9 +106,6 @@ pub fn run(arguments: &Arguments, backend: Backend) -> Result<Vec<Row>> {
     let mut built = HashMap::<Workload, Vec<(Entry, Native)>>::new();
     let mut rows = Vec::new();
     for heat in heats(arguments) {
-        if std::env::var("SMALL").is_ok() && heat.cases.len() < 20 {
-            continue;
-        }
         let mesh = (heat.mesh)()?;
         for case in &heat.cases {
             let mesh_label = format!(
