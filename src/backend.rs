@@ -105,11 +105,11 @@ impl Backend {
         match self.0 {
             // SAFETY: only `available` makes this value, and it saw the four features.
             #[cfg(target_arch = "x86_64")]
-            Isa::Avx512 => unsafe { run_avx512(task) },
+            Isa::Avx512 => unsafe { avx512::run(task) },
             // SAFETY: only `available` makes this value, and it saw both features.
             #[cfg(target_arch = "x86_64")]
-            Isa::Avx2 => unsafe { run_avx2(task) },
-            Isa::Portable => run_portable(task),
+            Isa::Avx2 => unsafe { avx2::run(task) },
+            Isa::Portable => portable::run(task),
         }
     }
 }
@@ -120,19 +120,27 @@ impl fmt::Debug for Backend {
     }
 }
 
+// A module each, because a module is what the compiler gives to a thread.
+
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
-fn run_avx512(task: impl Task) {
-    task.run::<Avx512>();
+mod avx512 {
+    #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
+    pub(super) fn run(task: impl super::Task) {
+        task.run::<super::Avx512>();
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,fma")]
-fn run_avx2(task: impl Task) {
-    task.run::<Avx2>();
+mod avx2 {
+    #[target_feature(enable = "avx2,fma")]
+    pub(super) fn run(task: impl super::Task) {
+        task.run::<super::Avx2>();
+    }
 }
 
-#[inline(never)]
-fn run_portable(task: impl Task) {
-    task.run::<Portable>();
+mod portable {
+    #[inline(never)]
+    pub(super) fn run(task: impl super::Task) {
+        task.run::<super::Portable>();
+    }
 }

@@ -26,6 +26,8 @@ pub mod reference;
 mod scene;
 mod shader;
 mod simd;
+#[cfg(test)]
+mod sweeps;
 
 pub use backend::Backend;
 pub use buffers::{

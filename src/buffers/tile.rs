@@ -30,8 +30,9 @@ pub(crate) struct Tile {
     pub(super) geometry: Strided,
     /// In place of the main output's planes: four bytes per vertex, in this format.
     pub(super) bytes: (*mut f32, Format),
-    /// Memory that will be converted for the next tile, up to the first null.
+    /// Memory that will be converted for the next tile.
     pub(super) upcoming: [Strided; 3],
+    pub(super) upcoming_count: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +61,7 @@ impl Tile {
         geometry: Strided::NONE,
         bytes: (null_mut(), Format::Rgba8),
         upcoming: [Strided::NONE; 3],
+        upcoming_count: 0,
     };
 
     #[inline(always)]
@@ -89,23 +91,14 @@ impl Tile {
         Planes::new(&self.planes[stream as usize], first, self.len)
     }
 
-    /// A group's positions, which are zero if the call has none, and its normals.
+    /// A group's positions and normals, where the tile has no planes for them.
     #[inline(always)]
     pub(crate) fn geometry<R: Register, const K: usize>(
         &self,
         at: usize,
     ) -> [Vec3<Group<R, K>>; 2] {
         let Strided { first, stride } = self.geometry;
-        if first.is_null() {
-            let positions = match self.input(Stream::Positions, 0) {
-                Some(planes) => Vec3(planes.load(at)),
-                None => Vec3::zero(),
-            };
-            return [
-                positions,
-                Vec3(self.input(Stream::Normals, 0).expect("every call has normals").load(at)),
-            ];
-        }
+        assert!(!first.is_null());
         assert!(self.len >= K * R::LANES && at <= self.len - K * R::LANES);
         // SAFETY: `len` vertices have six floats each, and these lie within them.
         let floats = each!(k < K => unsafe { R::gather_six(first.add((at + k * R::LANES) * stride), stride) });
@@ -132,7 +125,10 @@ impl Tile {
     #[inline(always)]
     pub(crate) fn is_plain(&self, output: Stream) -> bool {
         let [.., blue, alpha] = self.planes[output as usize];
-        !blue.is_null() && alpha.is_null() && self.upcoming[0].first.is_null()
+        !blue.is_null()
+            && alpha.is_null()
+            && self.geometry.first.is_null()
+            && self.upcoming_count == 0
     }
 
     /// Whether the main output is written by [`store_bytes`](Self::store_bytes).
@@ -160,10 +156,7 @@ impl Tile {
     #[inline(always)]
     pub(crate) fn prefetch<R: Register>(&self, at: usize, lanes: usize) {
         self.geometry.prefetch::<R>(at + TILE, lanes);
-        for upcoming in &self.upcoming {
-            if upcoming.first.is_null() {
-                break;
-            }
+        for upcoming in &self.upcoming[..self.upcoming_count] {
             upcoming.prefetch::<R>(at, lanes);
         }
     }

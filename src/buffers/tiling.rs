@@ -185,4 +185,5 @@ fn look_ahead<'a>(tile: &mut Tile, staged: impl Iterator<Item = &'a View<'a>>, n
             known += 1;
         }
     }
+    tile.upcoming_count = known;
 }

@@ -2,7 +2,7 @@
 
 use super::constants::{FrameConstants, LightColors, LightConstants, MaterialConstants};
 use super::options::{Class, Options, Shape, SpecularGoes};
-use super::sweep::Sweep;
+use super::sweep::{Sweep, is_wide};
 use crate::backend::{Backend, Task};
 use crate::buffers::Tile;
 use crate::math::scalar::{dot, widen};
@@ -37,6 +37,10 @@ const LONE_POINT: u8 = 3;
 
 /// By discriminant, since an enum cannot be a const parameter.
 const HIGHLIGHTS: [Highlight; 3] = [Highlight::None, Highlight::Phong, Highlight::Blinn];
+
+const fn has_one_sum_loop(highlight: usize, lanes: usize) -> bool {
+    highlight != Highlight::None as usize && is_wide(lanes)
+}
 
 impl Pass<'_> {
     /// Lights the tile with the lights at the indices `chosen`, or with all of them.
@@ -82,7 +86,10 @@ impl Job<'_> {
             [PreparedLight { class: Class::Directional, .. }] => {
                 backend.run(Loop::<HIGHLIGHT, LONE_DIRECTIONAL>(self))
             }
-            _ => backend.run(Loop::<HIGHLIGHT, ONE_SUM>(self)),
+            _ if has_one_sum_loop(HIGHLIGHT, backend.lanes()) => {
+                backend.run(Loop::<HIGHLIGHT, ONE_SUM>(self))
+            }
+            _ => backend.run(Loop::<HIGHLIGHT, GENERAL>(self)),
         }
     }
 }
@@ -111,7 +118,7 @@ impl<const HIGHLIGHT: usize, const CASE: u8> Task for Loop<'_, HIGHLIGHT, CASE> 
             sweep.one_light::<R>(Shape::DIRECTIONAL);
         } else if const { CASE == LONE_POINT } {
             sweep.one_light::<R>(Shape::POINT);
-        } else {
+        } else if const { CASE == GENERAL || has_one_sum_loop(HIGHLIGHT, R::LANES) } {
             sweep.many_lights::<R>(chosen);
         }
     }

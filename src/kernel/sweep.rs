@@ -7,10 +7,15 @@ use super::pass::{Pass, PreparedLight};
 use crate::buffers::{Planes, Tile};
 use crate::error::Stream;
 use crate::math::Vec3;
-use crate::simd::{Group, Lanes, Mask, Register};
+use crate::simd::{Group, Lanes, Register};
 
 /// Registers in flight. One leaves latency unhidden, and three spill.
 pub(crate) const WIDTH: usize = 2;
+
+/// Whether a backend is fast enough for the smaller savings to be worth their machine code.
+pub(crate) const fn is_wide(lanes: usize) -> bool {
+    lanes > 4
+}
 
 type Floats<R> = Group<R, WIDTH>;
 
@@ -27,25 +32,28 @@ const SET: usize = LightSet::BITS as usize;
 pub(super) struct Sweep<'a> {
     pass: Pass<'a>,
     tile: &'a Tile,
+    positions: Option<Planes<'a, 3, false>>,
+    normals: Option<Planes<'a, 3, false>>,
     color: Option<Planes<'a, 3, true>>,
-    /// Positions and normals, if they and `color` are all that the tile has. Asking this once
-    /// spares each group the questions about other layouts, which cost a tenth of its time.
-    plain: Option<[Planes<'a, 3, false>; 2]>,
+    /// Storing `color` finishes a group. Asking this once spares each group the questions about
+    /// other layouts, which cost a tenth of its time.
+    plain: bool,
 }
 
-/// Evaluates `$body` with `$shape` as a constant for the common classes of light.
+/// Evaluates `$body` with `$shape` as a constant for plain point and directional lights, where asked.
+/// Each is a copy of the machine code, so only the hottest loops ask for them.
 macro_rules! with_shape {
-    ($light:expr, $shape:ident => $body:expr) => {
+    ($light:expr, [$points:expr, $directionals:expr], $shape:ident => $body:expr) => {
         match $light.class {
-            Class::Point => {
+            Class::Point if $points => {
                 let $shape = Shape::POINT;
                 $body
             }
-            Class::Directional => {
+            Class::Directional if $directionals => {
                 let $shape = Shape::DIRECTIONAL;
                 $body
             }
-            Class::Other => {
+            _ => {
                 let $shape = $light.shape;
                 $body
             }
@@ -57,11 +65,16 @@ impl<'a> Sweep<'a> {
     #[inline(always)]
     pub(super) fn new(pass: Pass<'a>, tile: &'a Tile) -> Self {
         let [color, _] = outputs(&pass.options);
-        let plain = match (tile.input(Stream::Positions, 0), tile.input(Stream::Normals, 0)) {
-            (Some(positions), Some(normals)) if tile.is_plain(color) => Some([positions, normals]),
-            _ => None,
-        };
-        Self { pass, tile, color: tile.output(color, 0), plain }
+        let (positions, normals) =
+            (tile.input(Stream::Positions, 0), tile.input(Stream::Normals, 0));
+        Self {
+            pass,
+            tile,
+            positions,
+            normals,
+            color: tile.output(color, 0),
+            plain: tile.is_plain(color),
+        }
     }
 
     /// With one light there is too little work per vertex to pay for a batch.
@@ -117,7 +130,7 @@ impl<'a> Sweep<'a> {
                         let light = lights.get(first + set.trailing_zeros() as usize);
                         let colors = &light.colors[self.pass.colors % 2];
                         set &= set - 1;
-                        with_shape!(light, shape => sums.add(surface, shape, &light.constants, colors, material, options));
+                        with_shape!(light, [true, options.one_sum], shape => sums.add(surface, shape, &light.constants, colors, material, options));
                     }
                     first += SET;
                     if first >= lights.len() {
@@ -144,7 +157,7 @@ impl<'a> Sweep<'a> {
         let mut set = 0;
         for turn in (first..lights.len().min(first + SET)).rev() {
             let light = lights.get(turn);
-            let unlit = with_shape!(light, shape => surface.is_unlit_by(shape, &light.constants, self.pass.material));
+            let unlit = with_shape!(light, [first == 0, false], shape => surface.is_unlit_by(shape, &light.constants, self.pass.material));
             set = set << 1 | LightSet::from(!unlit);
         }
         set
@@ -152,9 +165,11 @@ impl<'a> Sweep<'a> {
 
     #[inline(always)]
     fn surface<R: Register>(&self, at: usize) -> Surface<Floats<R>> {
-        let [position, normal] = match self.plain {
-            Some([positions, normals]) => [Vec3(positions.load(at)), Vec3(normals.load(at))],
-            None => self.tile.geometry(at),
+        let [position, normal] = match (self.positions, self.normals) {
+            (Some(positions), Some(normals)) => [Vec3(positions.load(at)), Vec3(normals.load(at))],
+            (None, Some(normals)) => [Vec3::zero(), Vec3(normals.load(at))],
+            (_, None) if const { is_wide(R::LANES) } => self.tile.geometry(at),
+            (_, None) => unreachable!("a narrow backend is given planes"),
         };
         Surface::new(position, normal, self.pass.frame, self.pass.material, &self.pass.options)
     }
@@ -175,16 +190,18 @@ impl<'a> Sweep<'a> {
                 plane.store::<R, WIDTH>(at, [Group::splat(1.0)]);
             }
         }
-        if self.plain.is_some() {
+        if self.plain {
             return;
         }
         let alpha = color::alpha(&vertex, material, options);
         if let Some(plane) = tile.output::<1>(color_output, 3) {
             plane.store(at, [alpha]);
-        } else if tile.has_bytes() && !options.back {
+        } else if const { is_wide(R::LANES) } && tile.has_bytes() && !options.back {
             tile.store_bytes(at, color, alpha);
         }
-        tile.prefetch::<R>(at, Floats::<R>::LANES);
+        if const { is_wide(R::LANES) } {
+            tile.prefetch::<R>(at, Floats::<R>::LANES);
+        }
     }
 }
 

@@ -39,12 +39,6 @@ impl<L: Lanes> Vec3<L> {
         Self(each!(i < 3 => self.0[i].mul_add(factor, offset.0[i])))
     }
 
-    /// `offset - self * factor`.
-    #[inline(always)]
-    pub(crate) fn neg_mul_add(self, factor: L, offset: Self) -> Self {
-        Self(each!(i < 3 => self.0[i].neg_mul_add(factor, offset.0[i])))
-    }
-
     /// The product with the matrix that has these columns.
     #[inline(always)]
     pub(crate) fn transform(self, columns: &[[L::Scalar; 3]; 3]) -> Self {

@@ -54,7 +54,7 @@ pub(crate) fn draw(what: &Scene<'_>, front: &Material, matrix: &[[f32; 4]; 4]) -
     model(matrix)
 }
 
-#[inline]
+#[inline(never)]
 pub(crate) fn scene(scene: &Scene<'_>) -> Checked {
     let (part, setting) = (Part::Scene, &scene.setting);
     match setting.viewer {
@@ -107,7 +107,7 @@ fn light(part: Part, light: &Light) -> Checked {
     }
 }
 
-#[inline]
+#[inline(never)]
 pub(crate) fn material(part: Part, material: &Material) -> Checked {
     let [emissive, ambient, diffuse, specular] = &material.colors;
     // Diffuse goes first, since ambient is a copy of it unless it was set.
@@ -126,7 +126,7 @@ pub(crate) fn material(part: Part, material: &Material) -> Checked {
 /// How far a bottom row may be from (0, 0, 0, 1). A general 4×4 inverse leaves a few ulps there.
 const AFFINE_TOLERANCE: f32 = 1e-6;
 
-#[inline]
+#[inline(never)]
 pub(crate) fn model(model: &[[f32; 4]; 4]) -> Checked {
     Part::Matrix.finite("model matrix", model.as_flattened())?;
     model.iter().zip([0.0, 0.0, 0.0, 1.0]).try_for_each(|(column, affine)| {

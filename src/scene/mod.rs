@@ -91,6 +91,12 @@ impl<'a> Scene<'a> {
         Self { lights, setting }
     }
 
+    /// The same viewer and settings, with other lights.
+    #[inline]
+    pub fn with_lights(self, lights: &[Light]) -> Scene<'_> {
+        Scene { lights, setting: self.setting }
+    }
+
     /// Light that comes equally from everywhere.
     #[inline]
     #[must_use]

@@ -7,7 +7,7 @@ use crate::error::{Error, Stream};
 use crate::kernel::cull::{Chosen, Cull};
 use crate::kernel::options::{Options, Power, SpecularGoes};
 use crate::kernel::pass::Pass;
-use crate::kernel::sweep::WIDTH;
+use crate::kernel::sweep::{WIDTH, is_wide};
 use crate::scene::{Highlight, Normals};
 
 /// From this shininess up, so few groups show a highlight that looking for one pays on any mesh.
@@ -59,8 +59,11 @@ impl Shader {
         let (backend, culls) = (self.backend, !self.spheres.is_empty());
         let revisited =
             if culls { Some(CULLED_RUN) } else { back.is_some().then_some(TWO_SIDED_RUN) };
-        let tiling =
-            Tiling { group: WIDTH * backend.lanes(), revisited, takes_interleaved: !culls };
+        let tiling = Tiling {
+            group: WIDTH * backend.lanes(),
+            revisited,
+            takes_interleaved: !culls && is_wide(backend.lanes()),
+        };
         let mut chosen = Chosen::new();
         for_each_tile(backend, &streams, tiling, &mut |tile: &Tile| {
             let mut overflowed = false;

@@ -1,0 +1,113 @@
+//! Inputs that have broken lighting code. Those that a GPU runs too are in `kit/src/edge_cases.rs`.
+
+use approx::assert_abs_diff_eq;
+use vertexlight::reference::Vertex;
+use vertexlight::{
+    Attenuation, ColorSource, IDENTITY, Input, Light, Material, Output, Scene, Shader, Term,
+    Vertices, Viewer,
+};
+use vertexlight_testkit::{Case, Engine, backends};
+
+vertexlight_testkit::edge_case_tests!(Engine::all());
+
+/// On each backend, a shader that writes the first vertex colour as it is.
+fn copiers() -> impl Iterator<Item = Shader> {
+    let material = Material::lambert([0.0; 3])
+        .with_source(Term::Emissive, ColorSource::Colors)
+        .with_source(Term::Diffuse, ColorSource::Colors);
+    let shader = Shader::new(&Scene::new(&[], Viewer::at([0.0; 3])), &material, &IDENTITY).unwrap();
+    backends().map(move |backend| shader.clone().with_backend(backend))
+}
+
+fn colored(colors: Input<'_>) -> Vertices<'_> {
+    Vertices::from_normals(Input::constant([0.0, 0.0, 1.0])).with_colors(colors)
+}
+
+#[test]
+fn byte_order() {
+    for shader in copiers() {
+        let (mut floats, mut bytes) = ([[9.0; 4]], [[9; 4]]);
+        shader
+            .shade(colored(Input::bgra8(&[[0, 0, 0xFF, 0xFF]])), Output::packed4(&mut floats))
+            .unwrap();
+        shader.shade(colored(Input::packed4(&floats)), Output::bgra8(&mut bytes)).unwrap();
+        assert_eq!((floats, bytes), ([[1.0, 0.0, 0.0, 1.0]], [[0, 0, 0xFF, 0xFF]]));
+    }
+}
+
+#[test]
+fn srgb() {
+    for shader in copiers() {
+        let (mut floats, mut bytes) = ([[0.0; 4]], [[0; 4]]);
+        shader
+            .shade(colored(Input::rgba8(&[[128; 4]]).with_srgb()), Output::packed4(&mut floats))
+            .unwrap();
+        assert_abs_diff_eq!(floats[0][..], [0.2159, 0.2159, 0.2159, 128.0 / 255.0], epsilon = 5e-5);
+        shader
+            .shade(colored(Input::constant([0.25; 4])), Output::rgba8(&mut bytes).with_srgb())
+            .unwrap();
+        assert_eq!(bytes, [[137, 137, 137, 64]]);
+    }
+}
+
+#[test]
+fn every_byte_survives_a_round_trip() {
+    let ramp: Vec<_> = (0..=255).map(|byte| [byte, 255 - byte, byte ^ 85, byte]).collect();
+    for shader in copiers() {
+        let (mut linear, mut encoded) = (vec![[0; 4]; 256], vec![[0; 4]; 256]);
+        shader.shade(colored(Input::rgba8(&ramp)), Output::rgba8(&mut linear)).unwrap();
+        shader
+            .shade(
+                colored(Input::rgba8(&ramp).with_srgb()),
+                Output::rgba8(&mut encoded).with_srgb(),
+            )
+            .unwrap();
+        assert_eq!((&linear, &encoded), (&ramp, &ramp));
+    }
+}
+
+#[test]
+fn zero_attenuation_in_bytes() {
+    let light = Light::point(
+        [0.0, 0.0, 1.0],
+        [1.0, 0.0, 0.0],
+        Attenuation::inverse_polynomial(0.0, 0.0, 0.0),
+    );
+    for backend in backends() {
+        let shader = Case::new(&[light], Material::lambert([1.0; 3]))
+            .shader()
+            .unwrap()
+            .with_backend(backend);
+        let (vertices, mut bytes) =
+            (Vertices::new(Input::constant([0.0; 3]), Input::constant([0.0, 0.0, 1.0])), [[9; 4]]);
+        shader.shade(vertices, Output::rgba8(&mut bytes)).unwrap();
+        assert_eq!(bytes, [[255, 0, 0, 255]]);
+    }
+}
+
+#[test]
+fn lanes_and_tails() {
+    let lights = [
+        Light::point([1.0, 2.0, 3.0], [1.0; 3], Attenuation::INVERSE_SQUARE),
+        Light::directional_from([0.1, 0.2, 1.0], [1.0; 3]),
+    ];
+    for (engine, lights) in
+        Engine::backends().iter().flat_map(|engine| [(engine, &lights[..1]), (engine, &lights[..])])
+    {
+        let mut case = Case::new(lights, Material::phong([0.5; 3], [1.0; 3], 50.0))
+            .with_vertex([0.1, 0.2, 0.3], [0.1, 0.2, 1.0]);
+        let (vertex, alone) = (case.vertices[0], engine.shade(&case)[0][0]);
+        for (count, index) in
+            (1..=130).flat_map(|count| (0..count).map(move |index| (count, index)))
+        {
+            case.vertices = vec![Vertex::new([0.0; 3], [0.0, 0.0, -1.0]); count];
+            case.vertices[index] = vertex;
+            assert_eq!(
+                engine.shade(&case)[index][0].bits(),
+                alone.bits(),
+                "{}: {index} of {count}",
+                engine.name
+            );
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The contract on random cases. The fuzz targets run the same generators and checks for longer.
+
+use std::cell::Cell;
+
+use approx::assert_abs_diff_eq;
+use vertexlight::reference::{self, Side};
+use vertexlight::{Input, Output, Transform};
+use vertexlight_testkit::layouts::{Call, Misaligned};
+use vertexlight_testkit::{Case, Dice, Engine, backends, checks, for_all};
+
+#[test]
+fn every_backend_is_within_the_bound() {
+    for engine in Engine::backends() {
+        let worst = Cell::new(0.0_f64);
+        for_all(3000, |bytes| {
+            worst.set(
+                worst.get().max(checks::accurate(&engine, &Case::generate(&mut Dice::new(bytes)))),
+            )
+        });
+        println!("{}: the worst error is {:.3} of the bound", engine.name, worst.get());
+    }
+}
+
+/// The envelope is the oracle of every other test, so it is checked from both sides.
+#[test]
+fn the_envelope_holds_the_reference_and_is_nearly_always_tight() {
+    let (tight, all) = (Cell::new(0), Cell::new(0));
+    for_all(1000, |bytes| {
+        let case = Case::generate(&mut Dice::new(bytes));
+        assert!(checks::accurate(&Engine::reference(), &case) < 1e-3);
+        let reference = case.reference().unwrap();
+        for vertex in &case.vertices {
+            let (envelope, lit) =
+                (reference.envelope(vertex, Side::Front), reference.shade(vertex, Side::Front));
+            let spoiled = [lit.color[0] + 1.2 * envelope.tolerance[0]].map(|red| red as f32);
+            tight.set(tight.get() + u32::from(envelope.error(&spoiled, &[]) > 1.0));
+            all.set(all.get() + 1);
+        }
+    });
+    assert!(
+        tight.get() > all.get() / 10 * 9,
+        "only {tight:?} of {all:?} would show an error of 1.2 times the bound"
+    );
+}
+
+#[test]
+fn a_vertex_depends_on_itself_alone() {
+    let engines = Engine::backends();
+    for_all(1000, |bytes| {
+        let dice = &mut Dice::new(bytes);
+        let case = Case::generate(dice);
+        engines.iter().for_each(|engine| checks::independent(engine, &case, dice));
+    });
+}
+
+#[test]
+fn finite_in_finite_out() {
+    let engines = Engine::backends();
+    for_all(3000, |bytes| checks::robust(&engines, &mut Dice::wild(bytes)));
+}
+
+#[test]
+fn every_layout_gives_the_same_bits_split_anywhere() {
+    for_all(1500, |bytes| {
+        let dice = &mut Dice::new(bytes);
+        let call = Call::generate(dice);
+        backends().for_each(|backend| call.check(backend, &mut Misaligned(dice.below(64))));
+    });
+}
+
+#[test]
+fn a_kept_shader_becomes_what_a_new_one_would_be() {
+    for_all(1000, |bytes| {
+        let dice = &mut Dice::new(bytes);
+        let (mut shader, mut case) = (Case::generate(dice).shader().unwrap(), Case::generate(dice));
+        let start = dice.below(4);
+        case.vertices.truncate(20);
+        for step in start..start + 4 {
+            match (step % 4, &case.normal_matrix) {
+                (0, _) => shader.set_scene(&case.scene.with_lights(&case.lights)),
+                (1, _) => shader.set_material(&case.material),
+                (2, _) => shader.set_back_material(case.back_material.as_ref()),
+                (_, Some(normals)) => shader.set_model_and_normal_matrix(&case.model, normals),
+                (_, None) => shader.set_model(&case.model),
+            }
+            .unwrap();
+        }
+        let kept = case.run(|vertices, outputs| shader.shade(vertices, outputs)).unwrap();
+        assert_eq!(kept, Engine::backend(shader.backend()).shade(&case));
+    });
+}
+
+#[test]
+fn transforms_match_the_reference() {
+    for_all(500, |bytes| {
+        let dice = &mut Dice::new(bytes);
+        let matrix =
+            |dice: &mut Dice<'_>| [(); 4].map(|()| [(); 4].map(|()| dice.between(-2.0, 2.0)));
+        let (mvp, mut model, scale) = (matrix(dice), matrix(dice), dice.magnitude(1e-15, 1e15));
+        for (axis, column) in model.iter_mut().enumerate() {
+            // A heavy diagonal of either sign keeps it well conditioned.
+            column[axis] += dice.pick(&[8.0, -8.0]);
+            *column =
+                [column[0] * scale, column[1] * scale, column[2] * scale, f32::from(axis == 3)];
+        }
+        let positions: Vec<[f32; 3]> =
+            (0..dice.below(100)).map(|_| dice.vector(2.0).into()).collect();
+        let lengths = [1.0, 1e-12, 1e12, 0.0];
+        let normals: Vec<[f32; 3]> =
+            positions.iter().map(|_| (dice.direction() * dice.pick(&lengths)).into()).collect();
+
+        for backend in backends() {
+            let [mut clip, mut unit] = [(); 2].map(|()| vec![[9.0; 4]; positions.len()]);
+            let transform = Transform::clip_positions(&mvp).unwrap().with_backend(backend);
+            transform.apply(Input::packed(&positions), Output::packed4(&mut clip)).unwrap();
+            let transform = Transform::normals(&model).unwrap().with_backend(backend);
+            transform.apply(Input::packed(&normals), Output::packed4(&mut unit)).unwrap();
+            for i in 0..positions.len() {
+                let [x, y, z] = reference::transform_normal(&model, normals[i]);
+                assert_abs_diff_eq!(unit[i].map(f64::from)[..], [x, y, z, 0.0], epsilon = 1e-6);
+                assert_abs_diff_eq!(
+                    clip[i].map(f64::from)[..],
+                    reference::clip_position(&mvp, positions[i]),
+                    epsilon = 3e-6
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn transforms_stay_finite() {
+    for_all(500, |bytes| {
+        let dice = &mut Dice::wild(bytes);
+        let matrix = [0.0, 0.0, 0.0, 1.0].map(|w| dice.vector(1e30).extend(w).into());
+        let vectors: Vec<[f32; 3]> = (0..50).map(|_| dice.vector(1e20).into()).collect();
+        for transform in
+            [Transform::normals(&matrix).unwrap(), Transform::clip_positions(&matrix).unwrap()]
+        {
+            for backend in backends() {
+                let mut results = [[0.0; 4]; 50];
+                transform
+                    .with_backend(backend)
+                    .apply(Input::packed(&vectors), Output::packed4(&mut results))
+                    .unwrap();
+                assert!(results.as_flattened().iter().all(|c| c.is_finite()), "{results:?}");
+            }
+        }
+    });
+}

@@ -1,0 +1,115 @@
+//! Shortcuts keep the bound where their errors add up, and culling changes no bit.
+
+use vertexlight::reference::Vertex;
+use vertexlight::{Attenuation, Light, Material, Viewer};
+use vertexlight_testkit::{Case, Engine, checks};
+
+const WHITE: [f32; 3] = [1.0; 3];
+
+/// Normals that tilt from +z by up to `widest` radians, most of them by far less.
+fn fan(count: usize, widest: f32) -> Vec<Vertex> {
+    let vertex = |i: usize| {
+        let tilt = widest * (i as f32 / count as f32).powi(2);
+        Vertex::new(
+            [0.01 * (i as f32).sin(), 0.0, 0.0],
+            [tilt.sin() * 0.6, tilt.sin() * 0.8, tilt.cos()].map(|c| c * (1.0 + i as f32 / 7.0)),
+        )
+    };
+    (0..count).map(vertex).collect()
+}
+
+/// The worst error of each backend under Phong and Blinn, with no diffuse term to widen the bound.
+fn highlights(lights: &[Light], shininess: f32, vertices: &[Vertex]) -> Vec<f64> {
+    let worst = |engine: &Engine| {
+        let errors = [Material::phong, Material::blinn_phong].map(|model| {
+            let case = Case::new(lights, model([0.0; 3], WHITE, shininess))
+                .seen_by(Viewer::at([0.0, 0.0, 3.0]));
+            checks::accurate(engine, &Case { vertices: vertices.to_vec(), ..case })
+        });
+        errors[0].max(errors[1])
+    };
+    Engine::backends().iter().map(worst).collect()
+}
+
+#[test]
+fn a_thousand_dim_lights() {
+    let light =
+        |i: usize| Light::point([0.0, 0.0, 2.0 + i as f32 * 1e-3], [2e-3; 3], Attenuation::NONE);
+    let lights: Vec<_> = (0..1000).map(light).collect();
+    for shininess in [0.5, 10.0, 128.0] {
+        highlights(&lights, shininess, &fan(40, 1.6));
+    }
+}
+
+#[test]
+fn one_very_bright_light() {
+    for shininess in [2.0, 10.0, 128.0] {
+        highlights(
+            &[Light::point([0.0, 0.0, 2.0], [1e12; 3], Attenuation::INVERSE_SQUARE)],
+            shininess,
+            &fan(2000, 3.0),
+        );
+    }
+}
+
+#[test]
+fn every_shininess_up_to_the_thousands() {
+    let mut worst = vec![0.0_f64; Engine::backends().len()];
+    for step in 0..150 {
+        let (shininess, distance) = (0.5 * 1.07_f32.powi(step), 1.0 + step as f32 / 50.0);
+        let light = Light::point(
+            [0.0, 0.0, distance],
+            [9.0; 3],
+            Attenuation::inverse_polynomial(0.0, 1.0, 0.0),
+        );
+        let errors = highlights(&[light], shininess, &fan(300, (6.0 / shininess.sqrt()).min(2.0)));
+        worst.iter_mut().zip(errors).for_each(|(worst, error)| *worst = worst.max(error));
+    }
+    println!("the worst errors, as fractions of the bound: {worst:.3?}");
+}
+
+#[test]
+fn culling_changes_no_bit() {
+    // The longer range reaches a tile with more lights than its list holds.
+    for (side, range) in [(6, 0.5), (24, 0.2), (24, 3.0)] {
+        let at = |i: usize| 2.0 * i as f32 / side as f32 - 1.0;
+        let light = |i: usize| match i % 50 {
+            7 => Light::directional_from([0.3, 0.0, 1.0], [0.01; 3]),
+            kind => {
+                let attenuation = [
+                    Attenuation::NONE.with_range(range),
+                    Attenuation::NONE.with_smooth_range(range),
+                ][kind % 2];
+                Light::point([at(i % side), at(i / side), 0.1], [0.1; 3], attenuation)
+            }
+        };
+        let mut case = Case::new(
+            &Vec::from_iter((0..side * side).map(light)),
+            Material::phong(WHITE, WHITE, 8.0),
+        );
+        case.model[0] = [1.2, 0.1, 0.0, 0.0];
+        let vertex = |i: usize| {
+            Vertex::new(
+                [(i % 100) as f32 / 50.0 - 1.0, (i / 100) as f32 / 2.0 - 1.0, 0.0],
+                [0.1, 0.0, 1.0],
+            )
+        };
+        let vertices: Vec<_> = (0..400).map(vertex).collect();
+        // Two far corners in every tile make its box reach every light.
+        let corners = [-9.0, 9.0].map(|c| Vertex::new([c; 3], [0.0, 0.0, 1.0]));
+        let padded = vertices.iter().flat_map(|&vertex| [vertex, corners[0], corners[1]]).collect();
+        let (culled, unculled) =
+            (Case { vertices, ..case.clone() }, Case { vertices: padded, ..case });
+        for engine in Engine::backends() {
+            assert!(
+                engine.shade(&culled).iter().eq(engine.shade(&unculled).iter().step_by(3)),
+                "{}",
+                engine.name
+            );
+            checks::accurate(
+                &engine,
+                &Case { vertices: culled.vertices[150..220].to_vec(), ..culled.clone() },
+            );
+        }
+    }
+}
