@@ -111,3 +111,19 @@ fn lanes_and_tails() {
         }
     }
 }
+
+/// A group that skips its highlight and one that does not must agree on such a vertex.
+#[test]
+fn an_overflowed_highlight_adds_nothing() {
+    let mut case = Case::new(
+        &[Light::directional_from([0.0, 0.0, 1.0], [1.0; 3])],
+        Material::blinn_phong([1.0; 3], [1.0; 3], 3.0),
+    );
+    case.scene = Scene::new(&[], Viewer::in_direction([1.0, 0.0, 0.0]))
+        .with_ambient([0.25; 3])
+        .with_normals(vertexlight::Normals::Unchanged);
+    case.vertices.push(Vertex::new([0.0; 3], [3e38, 0.0, -1.0]));
+    for engine in Engine::backends() {
+        assert_eq!(engine.shade(&case)[1][0].color, [0.25, 0.25, 0.25, 1.0], "{}", engine.name);
+    }
+}

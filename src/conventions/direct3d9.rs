@@ -218,6 +218,14 @@ impl State {
         })
     }
 
+    /// Gives a kept shader this state, and leaves its matrix.
+    ///
+    /// # Errors
+    /// As [`Shader::new`]. The shader is then unchanged.
+    pub fn apply(&self, lights: &[crate::Light], shader: &mut Shader) -> Result<(), Error> {
+        shader.set_state(&self.scene(lights), &self.material(), None)
+    }
+
     /// The scene and the material in one shader.
     ///
     /// # Errors

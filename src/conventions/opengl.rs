@@ -211,6 +211,14 @@ impl State {
         self.material(&self.back, Face::Back)
     }
 
+    /// Gives a kept shader this state, and leaves its matrix.
+    ///
+    /// # Errors
+    /// As [`Shader::new`]. The shader is then unchanged.
+    pub fn apply(&self, lights: &[crate::Light], shader: &mut Shader) -> Result<(), Error> {
+        shader.set_state(&self.scene(lights), &self.front_material(), Some(&self.back_material()))
+    }
+
     /// The scene and both materials in one shader.
     ///
     /// # Errors

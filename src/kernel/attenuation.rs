@@ -1,7 +1,7 @@
 //! How much of a light is left at a vertex.
 
 use super::constants::{ConeConstants, LightConstants};
-use super::options::{ConePower, Reach};
+use super::options::{ConePower, Reach, Shape};
 use crate::math::{TINY, Vec3};
 use crate::simd::Lanes;
 
@@ -11,11 +11,13 @@ pub(super) fn by_distance<L: Lanes>(
     distance_squared: L,
     inverse_distance: L,
     light: &LightConstants<L::Scalar>,
-    reach: Reach,
+    shape: Shape,
 ) -> L {
-    let open = inverse_polynomial(distance_squared, inverse_distance, light);
+    // Only its ambient colour shows that a light on the vertex is at 0, and not at √TINY.
+    let exact = if shape.ambient { distance_squared - L::splat(TINY) } else { distance_squared };
+    let open = inverse_polynomial(exact, inverse_distance, light);
     let reached = L::uniform(light.reach_squared).gt(distance_squared);
-    match reach {
+    match shape.reach {
         Reach::Unlimited => open,
         Reach::Hard => open.keep(reached),
         Reach::Smooth => (open * smooth_window(distance_squared, light)).keep(reached),

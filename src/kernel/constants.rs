@@ -35,8 +35,7 @@ pub(crate) struct MaterialConstants<S> {
     pub(crate) shininess: S,
     /// The quartic of [`Power`](super::options::Power) in 2 − 2·base, constant first.
     pub(crate) fit: [S; 5],
-    /// The quartic is not evaluated past this, where it could overflow.
-    pub(crate) widest_gap: S,
+
     /// Results are above `floor`, or 0.
     pub(crate) floor: S,
     pub(crate) ceiling: S,

@@ -118,9 +118,8 @@ impl<L: Lanes> Sums<L> {
                 distance_squared.rsqrt_estimate()
             };
             inverse_distance = inverse.named("inverse_distance");
-            falloff =
-                attenuation::by_distance(distance_squared, inverse_distance, light, shape.reach)
-                    .named("attenuation");
+            falloff = attenuation::by_distance(distance_squared, inverse_distance, light, shape)
+                .named("attenuation");
         }
         if let Some(power) = shape.cone {
             let gap = attenuation::cone_gap(to_light, distance_squared, inverse_distance, light)
@@ -150,12 +149,14 @@ impl<L: Lanes> Sums<L> {
         if options.seek_highlights && visible.none() {
             return;
         }
-        // A zero or overflowed L has a zero base, which shows only where 0⁰ is 1.
+        // A zero L has a zero base, which shows only where 0⁰ is 1.
         if options.zero_to_the_zero_is_one && shape.at_point {
-            strength = strength.max(zero).keep(distance_squared.gt(L::splat(2.0 * TINY)));
+            strength = strength.keep(distance_squared.gt(L::splat(2.0 * TINY)));
         }
-        let weight =
-            (base.power(material, options).named("highlight") * strength).named("specular_weight");
+        // A lane with no strength may have an infinite highlight, and the NaN must become 0.
+        let weight = (base.power(material, options).named("highlight") * strength)
+            .max(zero)
+            .named("specular_weight");
         let sum = if options.one_sum { &mut self.diffuse } else { &mut self.specular };
         *sum = Vec3::uniform(&colors.specular).mul_add(weight, *sum);
     }

@@ -115,7 +115,7 @@ impl<L: Lanes> Base<L> {
         (Self::new(normal.dot(half), lengths), squared.gt(noise))
     }
 
-    /// `base^shininess` where it is visible, and something finite elsewhere.
+    /// `base^shininess` where it is visible, and anything at all elsewhere.
     #[inline(always)]
     pub(super) fn power(self, material: &MaterialConstants<L::Scalar>, options: &Options) -> L {
         if options.power == Power::General {
@@ -125,10 +125,7 @@ impl<L: Lanes> Base<L> {
             let base = if options.normalize { base.min(L::splat(1.0)) } else { base };
             return base.max(L::splat(TINY)).pow(L::uniform(material.shininess));
         }
-        let gap = self
-            .rough
-            .neg_mul_add(self.correction, L::splat(2.0))
-            .min(L::uniform(material.widest_gap));
+        let gap = self.rough.neg_mul_add(self.correction, L::splat(2.0));
         let [c0, c1, c2, c3] = each!(i < 4 => L::uniform(material.fit[i]));
         let quartic = L::uniform(material.fit[4])
             .mul_add(gap, c3)
@@ -137,7 +134,7 @@ impl<L: Lanes> Base<L> {
             .mul_add(gap, c0);
         if options.power == Power::Polynomial {
             rarely();
-            return quartic.max(L::splat(0.0));
+            return quartic;
         }
 
         let square = quartic * quartic;

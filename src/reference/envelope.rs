@@ -22,6 +22,7 @@ pub struct Envelope {
     /// The most.
     pub high: Lit,
     /// By RGBA channel: `2e-4 × max(1, B)`, and more in proportion above shininess 128.
+    /// Infinite where B is past f32's range.
     pub tolerance: [f64; 4],
 }
 
@@ -91,7 +92,8 @@ impl Reference<'_> {
 
         let n = self.normal(vertex, side);
         let raw = V3::from(vertex.normal).through(self.normal_matrix);
-        let turn = Ray::new(raw, slack(vertex.normal, self.normal_matrix)).turn();
+        let stretch = self.normal_matrix.iter().fold(0.0, |most, column| column.length().max(most));
+        let turn = Ray::new(raw, NUDGE * V3::from(vertex.normal).length() * stretch).turn();
         let viewer = self.ray(self.scene.setting.viewer, vertex);
 
         let unlit = me + ma * self.ambient(n);
@@ -111,8 +113,15 @@ impl Reference<'_> {
                 (distances.map(|d| terms::attenuation(light, d)), cone(light, ray));
             let n_dot_l = cosines(n.unit(), ray.unit, turn + ray.turn()).map(|c| c * n.length());
             let highlight = highlight(material, n, turn, ray, viewer, n_dot_l);
-            let weighted =
-                |factor: Span| [0, 1].map(|end| attenuation[end] * cone[end] * factor[end]);
+            // A vertex that is moved nearer the light, or into its range, has a larger B of its own.
+            let given = terms::attenuation(light, ray.length);
+            let moved = [0.0, TOLERANCE * (attenuation[1] - given)];
+            let weighted = |factor: Span| {
+                [0, 1].map(|end| {
+                    attenuation[end] * cone[end] * factor[end]
+                        + moved[end] * cone[end].max(1.0) * factor[end].max(1.0)
+                })
+            };
 
             color.add(ma * la, weighted([1.0; 2]));
             color.add(md * ld, weighted(n_dot_l.map(|cosine| self.diffuse(cosine))));
@@ -120,27 +129,26 @@ impl Reference<'_> {
             let brightest = (ma * la).abs()
                 + (md * ld).abs() * longest
                 + (ms * ls).abs() * highlight[1].max(1.0);
-            b = b + brightest * (terms::attenuation(light, ray.length) * cone[1].max(1.0));
+            b = b + brightest * (given * cone[1].max(1.0));
         }
 
         let alpha = alpha * f64::from(vertex.surface[3]);
         let [low, high] = [0, 1].map(|end| self.finish(color.0[end], highlights.0[end], alpha));
         let steepness = (f64::from(material.shininess).abs() / 128.0).max(1.0);
         let b = [b.0[0], b.0[1], b.0[2], alpha.abs()];
-        Envelope { low, high, tolerance: b.map(|b| TOLERANCE * b.max(1.0) * steepness) }
+        let tolerance = |b: f64| {
+            if b > f32::MAX.into() { f64::INFINITY } else { TOLERANCE * b.max(1.0) * steepness }
+        };
+        Envelope { low, high, tolerance: b.map(tolerance) }
     }
 
     fn ray(&self, place: Place, vertex: &Vertex) -> Ray {
         let from_origin = NUDGE * self.towards(place, V3::ZERO).length();
-        let vertex_slack = slack(vertex.position, super::columns(&self.model));
+        let stretches = V3(super::columns(&self.model).map(V3::length));
+        let vertex_slack = NUDGE * (V3::from(vertex.position) * stretches).length();
         let slack = if place.is_point() { from_origin + vertex_slack } else { from_origin };
         Ray::new(self.towards(place, self.offset(vertex)), slack)
     }
-}
-
-/// How far a transformed vector moves when each of its coordinates moves by [`NUDGE`] of itself.
-fn slack(vector: [f32; 3], columns: [V3; 3]) -> f64 {
-    NUDGE * (V3::from(vector) * V3(columns.map(V3::length))).length()
 }
 
 /// The cosine between two unit or zero vectors, as their angle changes by up to `turn`.

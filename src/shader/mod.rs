@@ -174,6 +174,30 @@ impl Shader {
         Ok(())
     }
 
+    /// Takes both materials, or if either is bad neither.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn set_materials(
+        &mut self,
+        front: &Material,
+        back: Option<&Material>,
+    ) -> Result<(), Error> {
+        check::material(Part::Material, front)?;
+        self.set_back_material(back).and_then(|()| self.set_material(front))
+    }
+
+    /// Takes a scene and both materials, or if any is bad none.
+    pub(crate) fn set_state(
+        &mut self,
+        scene: &Scene<'_>,
+        front: &Material,
+        back: Option<&Material>,
+    ) -> Result<(), Error> {
+        check::scene(scene)?;
+        self.set_materials(front, back).and_then(|()| self.set_scene(scene))
+    }
+
     fn set_pose(&mut self, pose: Pose) -> Result<(), Error> {
         check::model(&pose.model)?;
         self.pose = pose;

@@ -61,7 +61,7 @@ impl Side {
             visible_above: plan.visible_above,
             shininess,
             fit: plan.fit,
-            widest_gap: 2.01 - 2.0 * plan.visible_above.max(0.0),
+
             ..MaterialConstants::default()
         };
         let shines = factors[Term::Specular as usize] != [0.0; 3];

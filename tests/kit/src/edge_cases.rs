@@ -15,7 +15,8 @@ macro_rules! edge_case_tests {
     ($engines:expr) => {
         $crate::edge_case_tests!($engines;
             back_facing_light, back_facing_light_under_blinn, light_edge_on, tiny_exponent,
-            zero_to_the_zero, zero_normal, light_on_the_vertex, viewer_on_the_vertex,
+            zero_to_the_zero, zero_normal, light_on_the_vertex, ambient_of_a_light_on_the_vertex,
+            viewer_on_the_vertex,
             light_opposite_the_viewer, non_uniform_scale, mirrored_model, flattened_model,
             extreme_units, zero_attenuation, exponent_zero_outside_a_cone, inner_cone_wider_than_outer,
             vertex_exactly_at_the_range, zero_directions_in_api_state, negative_direct3d_state,
@@ -146,6 +147,11 @@ pub fn light_on_the_vertex(engine: &Engine) {
             expect(engine, &case.with_vertex(at, Z).with_ambient(0.25), 0.25);
         }
     }
+}
+
+pub fn ambient_of_a_light_on_the_vertex(engine: &Engine) {
+    let light = Light::point(BLACK, WHITE, ONE_OVER_D).with_ambient([0.5 / Attenuation::MAX; 3]);
+    expect(engine, &Case::new(&[light], lambert()), 0.5);
 }
 
 pub fn viewer_on_the_vertex(engine: &Engine) {

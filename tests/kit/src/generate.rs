@@ -242,7 +242,7 @@ fn light(dice: &mut Dice<'_>, target: Target, options: bool, ranged: bool) -> Li
         .into();
     }
     if dice.one_in(2) {
-        let outer = dice.magnitude(0.01, 3.1);
+        let outer = dice.magnitude(0.01, 2.6);
         // The target is on the axis, on the outer edge, or between.
         let share = dice.between(0.0, 1.2);
         let off_axis = Quat::from_axis_angle(
