@@ -28,6 +28,8 @@ mod shader;
 mod simd;
 #[cfg(test)]
 mod sweeps;
+#[cfg(feature = "wgsl")]
+pub mod wgsl;
 
 pub use backend::Backend;
 pub use buffers::{

@@ -127,3 +127,17 @@ fn an_overflowed_highlight_adds_nothing() {
         assert_eq!(engine.shade(&case)[1][0].color, [0.25, 0.25, 0.25, 1.0], "{}", engine.name);
     }
 }
+
+/// Rounding puts such a light a hair off the vertex, on any side, and the envelope must allow that.
+#[test]
+fn light_on_a_turned_vertex() {
+    let (a, b, c, at) = (-0.325_628_52, 0.575_291_34, 0.750_337_2, -0.152_941_23);
+    let light = Light::point([-0.203_921_62; 3], [1.0; 3], Attenuation::NONE);
+    let case = Case::new(&[light], Material::phong([1.0; 3], [1.0; 3], 999.0))
+        .seen_by(Viewer::at([-2.0; 3]));
+    let model = [[a, b, c, 0.0], [c, a, b, 0.0], [b, c, a, 0.0], [at, at, at, 1.0]];
+    let case = Case { model, ..case.with_vertex([-0.050_980_39; 3], [-1.0; 3]) };
+    for engine in Engine::all() {
+        vertexlight_testkit::checks::accurate(&engine, &case);
+    }
+}

@@ -4,6 +4,7 @@
 
 // The C library has no rlib to link, so its source is compiled in.
 #[path = "../../crates/capi/src/lib.rs"]
+#[allow(dead_code)]
 mod capi;
 
 use std::ffi::CStr;

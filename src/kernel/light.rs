@@ -48,7 +48,7 @@ impl<L: Lanes> Surface<L> {
         light: &LightConstants<L::Scalar>,
         material: &MaterialConstants<L::Scalar>,
     ) -> bool {
-        let to_light = self.to_light(shape, light);
+        let to_light = self.towards(shape, light);
         let faces = self.normal.dot(to_light).gt(L::uniform(material.facing_above));
         if shape.reach == Reach::Unlimited {
             return faces.none() & !shape.ambient;
@@ -59,7 +59,7 @@ impl<L: Lanes> Surface<L> {
 
     /// Unit for a directional light, and otherwise as long as the distance.
     #[inline(always)]
-    fn to_light(&self, shape: Shape, light: &LightConstants<L::Scalar>) -> Vec3<L> {
+    fn towards(&self, shape: Shape, light: &LightConstants<L::Scalar>) -> Vec3<L> {
         let place = Vec3::uniform(&light.place);
         if shape.at_point { place - self.position } else { place }.named("to_light")
     }
@@ -104,7 +104,7 @@ impl<L: Lanes> Sums<L> {
         options: &Options,
     ) {
         let (zero, one) = (L::splat(0.0), L::splat(1.0));
-        let to_light = surface.to_light(shape, light);
+        let to_light = surface.towards(shape, light);
         let along_normal = surface.normal.dot(to_light).named("light_along_normal");
 
         // For a directional light these stay 1, and the compiler drops what they multiply.

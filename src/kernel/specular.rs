@@ -48,7 +48,7 @@ pub(crate) fn sight<L: Lanes>(
         let along = normal.raw.dot(to_viewer).named("view_along_normal");
         let twice = along + along;
         let scale = if options.normalize { twice / normal.raw_squared } else { twice };
-        (normal.raw.mul_add(scale, -to_viewer), view_squared)
+        (normal.raw.mul_add(scale.named("reflection"), -to_viewer), view_squared)
     } else {
         let unit =
             if options.viewer_at_point { to_viewer * view_squared.rsqrt() } else { to_viewer };

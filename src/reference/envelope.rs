@@ -193,7 +193,16 @@ fn highlight(
             let stretch = 4.0 * (squared - 1.0).abs() * (turn + others);
             let [low, high] = cosines(r.unit(), v, 2.0 * turn + others).map(|c| c * r.length());
             let longest = (2.0 * squared - 1.0).max(1.0);
-            ([low - stretch, (high + stretch).min(longest)], false)
+            // A light that is on the vertex can be moved off it in any direction.
+            let anywhere = light.turn() >= 1.0;
+            (
+                if anywhere {
+                    [-longest, longest]
+                } else {
+                    [low - stretch, (high + stretch).min(longest)]
+                },
+                false,
+            )
         }
         Highlight::Blinn => {
             let half = Ray::new(l + v, others);

@@ -77,7 +77,7 @@ impl<R: Register, const N: usize> Mask for GroupMask<R, N> {
     #[inline(always)]
     fn none(self) -> bool {
         let mut any = self.0[0];
-        let _ = each!(i < N => any = R::either(any, self.0[i]));
+        let _ = each!(i < N => if i > 0 { any = R::either(any, self.0[i]) });
         R::bitmask(any) == 0
     }
 }

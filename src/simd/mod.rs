@@ -37,6 +37,8 @@ mod pow;
 use core::ops::{Add, BitAnd, Div, Mul, Neg, Sub};
 
 pub(crate) use group::Group;
+#[cfg(feature = "wgsl")]
+pub(crate) use pow::POWER_LOG2_RANGE;
 
 /// The lanes of the widest register.
 pub(crate) const MAX_REGISTER_LANES: usize = 16;

@@ -2,11 +2,9 @@
 
 use super::Register;
 
-/// Results saturate at 2⁶⁴. Only normals longer than 1 and negative exponents get there.
-const MAX_POWER_LOG2: f32 = 64.0;
-
-/// Results below 2⁻⁶⁰ are raised to it, which keeps what they multiply clear of denormals.
-const MIN_POWER_LOG2: f32 = -60.0;
+/// Results saturate at 2⁶⁴, which only long normals and negative exponents reach, and at 2⁻⁶⁰,
+/// which keeps what they multiply clear of denormals.
+pub(crate) const POWER_LOG2_RANGE: [f32; 2] = [-60.0, 64.0];
 
 const MANTISSA_BITS: u32 = 23;
 
@@ -23,7 +21,7 @@ const EXP2: [f32; 5] = [1.0, 0.693_124_2, 0.240_240_99, 0.055_906_426, 0.009_582
 #[inline(always)]
 pub(super) fn pow<R: Register>(base: R, exponent: R) -> R {
     let log = log2(base).mul(exponent);
-    exp2(log.max(R::splat(MIN_POWER_LOG2)).min(R::splat(MAX_POWER_LOG2)))
+    exp2(log.max(R::splat(POWER_LOG2_RANGE[0])).min(R::splat(POWER_LOG2_RANGE[1])))
 }
 
 /// The mantissa is taken in [0.75, 1.5), so that the error stays relative on both sides of 1,

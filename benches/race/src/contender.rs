@@ -70,8 +70,13 @@ fn draw(
 
 pub fn native<'a>(case: &Case, mesh: &'a Mesh, native: &'a Native) -> Draw<'a> {
     let mut scene = case.scene();
+    let is_ours = native.prepare(&scene);
     Box::new(move |model, out| {
-        scene.set_model(model);
+        if is_ours {
+            scene.model = model.to_cols_array_2d();
+        } else {
+            scene.set_model(model);
+        }
         native.shade(&scene, mesh, out);
     })
 }

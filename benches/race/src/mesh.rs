@@ -47,8 +47,19 @@ impl Mesh {
         Self::new(format!("{name}{}", if shuffled { ", shuffled" } else { "" }), &vertices)
     }
 
-    pub fn load(_: &std::path::Path) -> anyhow::Result<Self> {
-        todo!()
+    /// A model's vertices in their own order, moved and scaled to fit the unit ball.
+    pub fn load(path: &std::path::Path) -> anyhow::Result<Self> {
+        let model = vertexlight_cli::load::model(path)?;
+        let pairs = model
+            .parts
+            .iter()
+            .flat_map(|part| part.positions.iter().copied().zip(part.normals.iter().copied()));
+        let (low, high) = pairs
+            .clone()
+            .fold((Vec3::MAX, Vec3::MIN), |(low, high), (p, _)| (low.min(p), high.max(p)));
+        let fitted: Vec<_> =
+            pairs.map(|(p, n)| ((2.0 * p - low - high) / low.distance(high), n)).collect();
+        Ok(Self::new(path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), &fitted))
     }
 
     fn new(name: String, vertices: &[(Vec3, Vec3)]) -> Self {

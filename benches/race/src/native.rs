@@ -17,10 +17,21 @@ type Shade = unsafe extern "C" fn(*const RawScene, i32, *const *const f32, *cons
 pub struct Native {
     shade: Shade,
     workload: Workload,
-    _loaded: Library,
+    library: Library,
 }
 
 impl Native {
+    /// Gives our own C contender its scene. False for any other, which takes it with each call.
+    pub fn prepare(&self, scene: &RawScene) -> bool {
+        // SAFETY: `rivals/ours.c` gives it this signature.
+        unsafe {
+            self.library
+                .get::<unsafe extern "C" fn(*const RawScene)>(b"prepare")
+                .map(|prepare| prepare(scene))
+                .is_ok()
+        }
+    }
+
     #[inline]
     pub fn shade(&self, scene: &RawScene, mesh: &Mesh, out: &mut Planes) {
         let mut src = mesh.planes.each_ref().map(|plane| plane.as_ptr());
@@ -101,6 +112,23 @@ impl Builder {
             .collect()
     }
 
+    /// Our own library, as a C program links it.
+    pub fn ours(&self, workload: Workload, backend: Backend) -> Result<Native> {
+        let target = self.built.join("target");
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(["build", "-q", "--release", "-p", "vertexlight-capi", "--target-dir"])
+            .arg(&target);
+        ensure!(cargo.current_dir(&self.sources).status()?.success(), "{cargo:?} failed");
+        let folder = target.join("release").display().to_string();
+        let linking = format!("-Wl,-L{folder},-rpath,{folder}");
+        self.c(
+            "ours.c",
+            workload,
+            &[&format!("-DBACKEND={:?}", backend.name()), &linking, "-lvertexlight"],
+        )
+    }
+
     pub fn c(&self, source: &str, workload: Workload, more: &[&str]) -> Result<Native> {
         let (arch, width) = if self.avx512 {
             ("-march=x86-64-v4", "-mprefer-vector-width=512")
@@ -147,6 +175,6 @@ fn load_library(path: &Path, workload: Workload) -> Result<Native> {
     // SAFETY: it was just built from our own sources, which give `shade` this signature.
     unsafe {
         let library = Library::new(path).with_context(|| format!("loading {}", path.display()))?;
-        Ok(Native { shade: *library.get(b"shade")?, workload, _loaded: library })
+        Ok(Native { shade: *library.get(b"shade")?, workload, library })
     }
 }

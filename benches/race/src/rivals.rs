@@ -63,7 +63,7 @@ fn heats(arguments: &Arguments) -> Vec<Heat> {
 
     let mut heats = vec![
         generated(Form::Ball, 16, false, &[ends(phong(Rigid, 32.0, 1))]),
-        generated(Form::Ball, 256, false, &[ends(phong(Rigid, 32.0, 1))]),
+        generated(Form::Ball, 1000, false, &[ends(phong(Rigid, 32.0, 1))]),
         generated(
             Form::Ball,
             5000,
@@ -149,7 +149,7 @@ fn build(
     backend: Backend,
 ) -> Result<Vec<(Entry, Native)>> {
     let mut natives = vec![(Entry::Copy, builder.c("limits.c", workload, &[])?)];
-    let _ = backend;
+    natives.push((Entry::OursFromC, builder.ours(workload, backend)?));
     natives.extend(builder.gcc(workload)?.into_iter().map(|native| (Entry::Gcc, native)));
     if has_ispc {
         natives.extend(builder.ispc(workload)?.into_iter().map(|native| (Entry::Ispc, native)));

@@ -151,11 +151,12 @@ pub extern "C" fn vertexlight_backend_name(index: usize) -> *const c_char {
 
 /// Null means the best.
 unsafe fn find_backend(name: *const c_char) -> Result<Backend> {
+    if name.is_null() {
+        return Ok(Backend::best());
+    }
     // SAFETY: passed on from the caller, and checked not to be null.
-    let named = |backend: &Backend| {
-        name.is_null() || unsafe { CStr::from_ptr(name) }.to_bytes() == backend.name().as_bytes()
-    };
-    Backend::available().find(named).ok_or(Failure::Backend)
+    let name = unsafe { CStr::from_ptr(name) }.to_bytes();
+    Backend::available().find(|backend| backend.name().as_bytes() == name).ok_or(Failure::Backend)
 }
 
 /// Runs on the backend of that name, or for null on the best, as a new shader does.

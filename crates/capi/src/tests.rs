@@ -29,17 +29,16 @@ macro_rules! ok {
 }
 
 macro_rules! outcome {
-    ($call:expr) => {
+    ($call:expr) => {{
         // SAFETY: every pointer is null, or to a live value with as many elements as its count.
-        match unsafe { $call } {
-            VERTEXLIGHT_OK => (VERTEXLIGHT_OK, String::new()),
-            // SAFETY: the message is a C string until this thread's next failure.
-            status => (
-                status,
-                unsafe { CStr::from_ptr(vertexlight_last_error()) }.to_str().unwrap().to_owned(),
-            ),
-        }
-    };
+        let status = unsafe { $call };
+        (status, if status == VERTEXLIGHT_OK { String::new() } else { last_error() })
+    }};
+}
+
+fn last_error() -> String {
+    // SAFETY: the message is a C string until this thread's next failure.
+    unsafe { CStr::from_ptr(vertexlight_last_error()) }.to_str().unwrap().to_owned()
 }
 
 fn input<T>(values: &[T], format: u32) -> vertexlight_input {

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use glam::{DVec3, Vec3, Vec4};
 use vertexlight::{
-    Attenuation, Cone, IDENTITY, Input, Light, Material, Output, Outputs, Scene, Shader, Vertices,
-    Viewer, gltf,
+    Attenuation, ColorSource, Cone, IDENTITY, Input, Light, Material, Output, Outputs, Scene,
+    Shader, Term, Vertices, Viewer, gltf,
 };
 
 use crate::arguments::{LightingModel, Options, Placed};
@@ -120,10 +120,10 @@ impl Lighting {
         let mut lit = lit.with_emissive(material.emissive.into()).with_alpha(material.diffuse.w);
         let mut vertices = geometry(points);
         if !points.colors.is_empty() {
-            (lit, vertices) = (
-                gltf::times_color_0(lit),
-                vertices.with_colors(Input::packed4(bytemuck::cast_slice(points.colors))),
-            );
+            // Like the texture, they tint the highlight too.
+            lit = gltf::times_color_0(lit)
+                .with_source(Term::Specular, ColorSource::MaterialTimesColors);
+            vertices = vertices.with_colors(Input::packed4(bytemuck::cast_slice(points.colors)));
         }
         let mut outputs = Outputs::new(Output::packed4(bytemuck::cast_slice_mut(front)));
         if !back.is_empty() {

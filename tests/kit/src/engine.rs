@@ -62,8 +62,8 @@ pub fn backends() -> impl Iterator<Item = Backend> + Clone {
     static ANNOUNCE: std::sync::Once = std::sync::Once::new();
     ANNOUNCE.call_once(|| {
         let names: Vec<_> = Backend::available().map(Backend::name).collect();
-        writeln!(std::io::stderr(), "backends under test: {}", names.join(", "))
-            .expect("stderr is open");
+        let mut stderr = std::io::stderr();
+        writeln!(stderr, "backends under test: {}", names.join(", ")).expect("stderr is open");
     });
     Backend::available()
 }

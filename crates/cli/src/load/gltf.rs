@@ -1,5 +1,6 @@
 //! glTF and GLB: the document, its nodes and its materials.
 
+use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -62,10 +63,10 @@ pub fn parse(bytes: Vec<u8>, folder: &Path, model: &mut Model) -> Result<()> {
         let mut material = material(&source, &json["materials"][model.materials.len()]);
         if let Some(info) = source.pbr_metallic_roughness().base_color_texture() {
             let index = info.texture().source().index();
-            if !images.contains_key(&index) {
+            if let Entry::Vacant(entry) = images.entry(index) {
                 let image = image(&json["images"][index], &document, &buffers, folder, model)
                     .with_context(|| format!("image {index}"))?;
-                images.insert(index, model.images.len());
+                entry.insert(model.images.len());
                 model.images.push(image);
             }
             material.texture = Some(texture(&info, images[&index], &json, model.materials.len()));
@@ -227,7 +228,7 @@ fn place_nodes(document: &Document, buffers: &[Vec<u8>], model: &mut Model) -> R
         );
         let world = parent * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
         if let Some(mesh) = node.mesh() {
-            if let std::collections::hash_map::Entry::Vacant(entry) = meshes.entry(mesh.index()) {
+            if let Entry::Vacant(entry) = meshes.entry(mesh.index()) {
                 entry.insert(
                     gltf_mesh::read(&mesh, buffers, model)
                         .with_context(|| format!("mesh {}", mesh.index()))?,
