@@ -1,5 +1,5 @@
 //! Small inputs that have broken shipped lighting code, with their right answers, and values worked
-//! out by hand from the published equations. [`edge_case_tests!`] makes each a named test.
+//! out by hand from the published equations. `edge_case_tests!` makes each a named test.
 
 use glam::{Mat4, Quat, Vec3};
 use vertexlight::{
