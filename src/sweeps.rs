@@ -41,7 +41,7 @@ impl Function {
             Self::Pow(exponent) => {
                 let log =
                     (x.ln() * f64::from(exponent)).clamp(-60.0 * 2_f64.ln(), 64.0 * 2_f64.ln());
-                relative(log.exp(), 4e-6 + 9e-6 * log.abs())
+                relative(log.exp(), 4e-6 + 1.2e-5 * log.abs())
             }
             Self::ToLinear => {
                 (if x > 0.04045 { ((x + 0.055) / 1.055).powf(2.4) } else { x / 12.92 }, 6e-6)

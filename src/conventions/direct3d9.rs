@@ -5,17 +5,7 @@
 //! differ this follows Wine. The highlight is always [its own output](crate::Outputs::with_specular).
 //!
 //! ```
-//! use vertexlight::{IDENTITY, Input, Output, Vertices, direct3d9};
-//!
-//! let lights = [direct3d9::Light::default().into()]; // white, along +z
-//! let shader = direct3d9::State::default().shader(&lights, &IDENTITY)?;
-//!
-//! let red = [[0, 0, 255, 255]];
-//! let vertices = Vertices::from_normals(Input::constant([0.0, 0.6, -0.8])).with_colors(Input::bgra8(&red));
-//! let mut colors = [[0; 4]];
-//! shader.shade(vertices, Output::bgra8(&mut colors))?;
-//! assert_eq!(colors, [[0, 0, 204, 255]]);
-//! # Ok::<(), vertexlight::Error>(())
+#![doc = include_str!("../../examples/direct3d9.rs")]
 //! ```
 
 use super::rgb;

@@ -3,20 +3,7 @@
 //! Only the lights are glTF's: its physically based material is not one of ours.
 //!
 //! ```
-//! use vertexlight::{IDENTITY, Input, Output, Scene, Shader, Vertices, Viewer, gltf};
-//!
-//! let mut node = IDENTITY;
-//! node[3][2] = 5.0;
-//! let lamp = gltf::Light { range: Some(10.0), ..gltf::Light::new(gltf::LightType::Point) };
-//! let lights = [lamp.on_node(&node)];
-//! let scene = Scene::new(&lights, Viewer::at([0.0, 0.0, 5.0]));
-//! let shader = Shader::new(&scene, &gltf::lambert([1.0; 4]), &IDENTITY)?;
-//!
-//! let mut colors = [[0.0; 3]];
-//! let vertices = Vertices::new(Input::constant([0.0; 3]), Input::constant([0.0, 0.0, 1.0]));
-//! shader.shade(vertices, Output::packed(&mut colors))?;
-//! assert!((colors[0][0] - 0.0375).abs() < 1e-5);
-//! # Ok::<(), vertexlight::Error>(())
+#![doc = include_str!("../../examples/gltf.rs")]
 //! ```
 
 use super::rgb;

@@ -12,12 +12,12 @@ const MANTISSA_BITS: u32 = 23;
 const LOG2: [f32; 6] =
     [1.442_691_3, -0.721_170_9, 0.481_247_48, -0.369_523, 0.295_143_75, -0.152_247_38];
 
-/// Minimax for the relative error of 2^f on [−0.5, 0.5], with 2⁰ held at 1: 2.9e-6.
+/// Minimax for the relative error of 2^f on [−0.5, 0.5], with 2⁰ held at 1: 2.1.2e-5.
 const EXP2: [f32; 5] = [1.0, 0.693_124_2, 0.240_240_99, 0.055_906_426, 0.009_582_853];
 
 /// For a normal positive `base` and a finite `exponent`, the relative error is at most
-/// `4e-6 + 9e-6 · |ln result|` while the result lies in [2⁻⁶⁰, 2⁶⁴], outside which it saturates.
-/// A result below 1 is therefore within 5e-6. `pow(1, e)` and `pow(b, 0)` are exactly 1.
+/// `4e-6 + 1.2e-5 · |ln result|` while the result lies in [2⁻⁶⁰, 2⁶⁴], outside which it saturates.
+/// A result below 1 is therefore within 7e-6. `pow(1, e)` and `pow(b, 0)` are exactly 1.
 #[inline(always)]
 pub(super) fn pow<R: Register>(base: R, exponent: R) -> R {
     let log = log2(base).mul(exponent);
@@ -25,7 +25,8 @@ pub(super) fn pow<R: Register>(base: R, exponent: R) -> R {
 }
 
 /// The mantissa is taken in [0.75, 1.5), so that the error stays relative on both sides of 1,
-/// where a large exponent magnifies it.
+/// where a large exponent magnifies it. Just below 0.75 the two parts partly cancel, and the
+/// polynomial's error becomes 1.1e-5 of their sum.
 #[inline(always)]
 fn log2<R: Register>(x: R) -> R {
     let exponent = x.int_sub(R::splat(0.75)).shift_right(MANTISSA_BITS);
