@@ -88,16 +88,20 @@ fn a_shader_is_send_and_sync() {
 fn shade_uses_under_32_kb_of_stack() {
     const PAINTED: usize = 96 << 10;
 
-    /// Paints the stack below the caller, or counts the bytes of it that have since been used.
+    /// Paints the stack below the caller, and returns the lowest address painted.
     #[inline(never)]
-    fn below(paint: bool) -> usize {
-        let mut area = std::mem::MaybeUninit::<[u8; PAINTED]>::uninit();
-        let first = std::hint::black_box(area.as_mut_ptr().cast::<u8>());
-        // SAFETY: within the local. Volatile accesses see what earlier calls left there.
-        unsafe {
-            (0..PAINTED).filter(|_| paint).for_each(|at| first.add(at).write_volatile(0xA5));
-            PAINTED - (0..PAINTED).take_while(|&at| first.add(at).read_volatile() == 0xA5).count()
-        }
+    fn paint() -> usize {
+        std::hint::black_box(&mut [0xA5_u8; PAINTED]).as_ptr().expose_provenance()
+    }
+
+    /// The bytes of it that have since been used. It has no frame of its own to speak of.
+    #[inline(never)]
+    fn used(lowest: usize) -> usize {
+        // SAFETY: this thread's own stack, which stays mapped. The reads are volatile.
+        let painted = |at| unsafe {
+            std::ptr::with_exposed_provenance::<u8>(lowest + at).read_volatile() == 0xA5
+        };
+        PAINTED - (0..PAINTED).take_while(|&at| painted(at)).count()
     }
 
     let deepest = Cell::new(0);
@@ -106,9 +110,9 @@ fn shade_uses_under_32_kb_of_stack() {
         for backend in backends() {
             let shader = case.shader().unwrap().with_backend(backend);
             let measure = case.run(|vertices, outputs| {
-                below(true);
+                let lowest = paint();
                 let result = shader.shade(vertices, outputs);
-                deepest.set(deepest.get().max(below(false)));
+                deepest.set(deepest.get().max(used(lowest)));
                 result
             });
             measure.unwrap();
