@@ -92,7 +92,7 @@ impl Tile {
     }
 
     /// A group's positions and normals, where the tile has no planes for them.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn geometry<R: Register, const K: usize>(
         &self,
         at: usize,
@@ -137,7 +137,7 @@ impl Tile {
         !self.bytes.0.is_null()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn store_bytes<R: Register, const K: usize>(
         &self,
         at: usize,

@@ -282,7 +282,7 @@ type Block = [u8; 16 * MAX_REGISTER_LANES];
 
 impl Strip<'_> {
     /// The first `BYTES` of each element from `at`, as words. Lanes past the end are zero.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn gather<R: Register, const BYTES: usize>(self, at: usize) -> [R; 4] {
         assert!(BYTES <= self.size && at < self.count);
         let (mut from, mut stride) = (self.first.wrapping_add(at * self.stride), self.stride);
@@ -300,7 +300,7 @@ impl Strip<'_> {
     }
 
     /// The inverse of [`gather`](Self::gather). Lanes past the end are dropped.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn scatter<R: Register, const BYTES: usize>(self, at: usize, words: [R; 4]) {
         assert!(BYTES <= self.size && at < self.count);
         let (to, left) = (self.first.wrapping_add(at * self.stride), self.count - at);

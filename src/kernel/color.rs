@@ -17,7 +17,7 @@ pub(crate) trait Attributes<L> {
 }
 
 /// The colour, and the highlight that was kept out of it.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn colors<L: Lanes>(
     sums: &Sums<L>,
     vertex: &impl Attributes<L>,
@@ -60,7 +60,7 @@ pub(crate) fn colors<L: Lanes>(
 }
 
 /// The diffuse colour's alpha, times the surface's.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn alpha<L: Lanes>(
     vertex: &impl Attributes<L>,
     material: &MaterialConstants<L::Scalar>,
@@ -83,7 +83,7 @@ pub(crate) fn alpha<L: Lanes>(
 }
 
 /// Applies the clamp, or else keeps an overflow finite: +∞ saturates, and −∞ or NaN becomes 0.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn settle<L: Lanes>(value: L, material: &MaterialConstants<L::Scalar>) -> L {
     // Adding 0 turns −0 into +0. Which of them a sum ends as can depend on a shortcut.
     let kept = (value + L::splat(0.0)).keep(value.gt(L::uniform(material.floor)));

@@ -21,7 +21,7 @@ pub(crate) struct Surface<L> {
 }
 
 impl<L: Lanes> Surface<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn new(
         position: Vec3<L>,
         normal: Vec3<L>,
@@ -41,7 +41,7 @@ impl<L: Lanes> Surface<L> {
     }
 
     /// Whether [`Sums::add`] would add zero to every lane, because the light is behind them or out of range.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn is_unlit_by(
         &self,
         shape: Shape,
@@ -58,7 +58,7 @@ impl<L: Lanes> Surface<L> {
     }
 
     /// Unit for a directional light, and otherwise as long as the distance.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn towards(&self, shape: Shape, light: &LightConstants<L::Scalar>) -> Vec3<L> {
         let place = Vec3::uniform(&light.place);
         if shape.at_point { place - self.position } else { place }.named("to_light")
@@ -76,7 +76,7 @@ pub(crate) struct Sums<L> {
 
 impl<L: Lanes> Sums<L> {
     /// Before any light.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn new(
         normal: Vec3<L>,
         frame: &FrameConstants<L::Scalar>,
@@ -93,7 +93,7 @@ impl<L: Lanes> Sums<L> {
     }
 
     /// Adds `attenuation · cone · (Ma·La + Md·Ld·(N·L)⁺ + Ms·Ls·facing·highlight)`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn add(
         &mut self,
         surface: &Surface<L>,

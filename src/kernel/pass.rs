@@ -38,8 +38,14 @@ const LONE_POINT: u8 = 3;
 /// By discriminant, since an enum cannot be a const parameter.
 const HIGHLIGHTS: [Highlight; 3] = [Highlight::None, Highlight::Phong, Highlight::Blinn];
 
-const fn has_one_sum_loop(highlight: usize, lanes: usize) -> bool {
-    highlight != Highlight::None as usize && is_wide(lanes)
+/// Whether an instantiation gains enough to be worth its machine code.
+const fn is_built(case: u8, highlight: usize, lanes: usize) -> bool {
+    match (case, HIGHLIGHTS[highlight]) {
+        (GENERAL, _) | (LONE_DIRECTIONAL, Highlight::None) => true,
+        (LONE_DIRECTIONAL | LONE_POINT, Highlight::Phong) => true,
+        (_, Highlight::None) => false,
+        _ => is_wide(lanes),
+    }
 }
 
 impl Pass<'_> {
@@ -78,17 +84,16 @@ struct Job<'a> {
 impl Job<'_> {
     #[inline]
     fn run<const HIGHLIGHT: usize>(&self, backend: Backend) {
-        match self.pass.lights {
-            _ if !self.pass.options.one_sum => backend.run(Loop::<HIGHLIGHT, GENERAL>(self)),
-            [PreparedLight { class: Class::Point, .. }] => {
-                backend.run(Loop::<HIGHLIGHT, LONE_POINT>(self))
-            }
-            [PreparedLight { class: Class::Directional, .. }] => {
-                backend.run(Loop::<HIGHLIGHT, LONE_DIRECTIONAL>(self))
-            }
-            _ if has_one_sum_loop(HIGHLIGHT, backend.lanes()) => {
-                backend.run(Loop::<HIGHLIGHT, ONE_SUM>(self))
-            }
+        let case = match self.pass.lights {
+            _ if !self.pass.options.one_sum => GENERAL,
+            [PreparedLight { class: Class::Point, .. }] => LONE_POINT,
+            [PreparedLight { class: Class::Directional, .. }] => LONE_DIRECTIONAL,
+            _ => ONE_SUM,
+        };
+        match if is_built(case, HIGHLIGHT, backend.lanes()) { case } else { GENERAL } {
+            LONE_POINT => backend.run(Loop::<HIGHLIGHT, LONE_POINT>(self)),
+            LONE_DIRECTIONAL => backend.run(Loop::<HIGHLIGHT, LONE_DIRECTIONAL>(self)),
+            ONE_SUM => backend.run(Loop::<HIGHLIGHT, ONE_SUM>(self)),
             _ => backend.run(Loop::<HIGHLIGHT, GENERAL>(self)),
         }
     }
@@ -114,11 +119,13 @@ impl<const HIGHLIGHT: usize, const CASE: u8> Task for Loop<'_, HIGHLIGHT, CASE> 
         }
 
         let sweep = Sweep::new(Pass { options, ..*pass }, tile);
-        if const { CASE == LONE_DIRECTIONAL } {
+        if const { !is_built(CASE, HIGHLIGHT, R::LANES) } {
+            unreachable!("the general loop is run instead");
+        } else if const { CASE == LONE_DIRECTIONAL } {
             sweep.one_light::<R>(Shape::DIRECTIONAL);
         } else if const { CASE == LONE_POINT } {
             sweep.one_light::<R>(Shape::POINT);
-        } else if const { CASE == GENERAL || has_one_sum_loop(HIGHLIGHT, R::LANES) } {
+        } else {
             sweep.many_lights::<R>(chosen);
         }
     }

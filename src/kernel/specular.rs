@@ -27,13 +27,13 @@ pub(crate) struct Sight<L> {
 
 impl<L: Lanes> Sight<L> {
     /// For a material with no highlight.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn blind() -> Self {
         Self { vector: Vec3::zero(), squared: L::splat(0.0), visible_above: L::splat(0.0) }
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn sight<L: Lanes>(
     to_viewer: Vec3<L>,
     normal: &Normal<L>,
@@ -79,7 +79,7 @@ pub(super) struct Base<L> {
 }
 
 impl<L: Lanes> Base<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn new(product: L, lengths: L) -> Self {
         let lengths = lengths.named("lengths");
         let rough_scale = lengths.rsqrt_rough().named("scale");
@@ -88,7 +88,7 @@ impl<L: Lanes> Base<L> {
     }
 
     /// R·V.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn phong(ray: &Ray<L>, sight: &Sight<L>) -> Self {
         let lengths = if ray.is_unit {
             sight.squared
@@ -99,7 +99,7 @@ impl<L: Lanes> Base<L> {
     }
 
     /// N·H, and where H is not zero.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn blinn(ray: &Ray<L>, normal: Vec3<L>, sight: &Sight<L>) -> (Self, L::Mask) {
         let (half, noise) = if ray.is_unit {
             (sight.vector + ray.to_light, L::splat(OPPOSED))
@@ -116,7 +116,7 @@ impl<L: Lanes> Base<L> {
     }
 
     /// `base^shininess` where it is visible, and anything at all elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn power(self, material: &MaterialConstants<L::Scalar>, options: &Options) -> L {
         if options.power == Power::General {
             rarely();
@@ -144,5 +144,5 @@ impl<L: Lanes> Base<L> {
 
 /// Has the compiler lay out and allocate registers for the other branch.
 #[cold]
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn rarely() {}

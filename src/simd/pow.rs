@@ -18,7 +18,7 @@ const EXP2: [f32; 5] = [1.0, 0.693_124_2, 0.240_240_99, 0.055_906_426, 0.009_582
 /// For a normal positive `base` and a finite `exponent`, the relative error is at most
 /// `4e-6 + 1.2e-5 · |ln result|` while the result lies in [2⁻⁶⁰, 2⁶⁴], outside which it saturates.
 /// A result below 1 is therefore within 7e-6. `pow(1, e)` and `pow(b, 0)` are exactly 1.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn pow<R: Register>(base: R, exponent: R) -> R {
     let log = log2(base).mul(exponent);
     exp2(log.max(R::splat(POWER_LOG2_RANGE[0])).min(R::splat(POWER_LOG2_RANGE[1])))
