@@ -138,6 +138,10 @@ fn every_format_draws_the_same_square_however_it_was_saved() {
             "backwards.obj",
             SQUARE_OBJ.replace("f 1 2 3 4", "vn 0 0 1\nf 4//1 3//1 2//1 1//1").into_bytes(),
         ),
+        (
+            "some normals.obj",
+            SQUARE_OBJ.replace("f 1 2 3 4", "vn 1 0 0\nf 1//1 1//1 2//1\nf 1 2 3 4").into_bytes(),
+        ),
         ("a.ply", SQUARE_PLY.into()),
         ("messy.Ply", messy(SQUARE_PLY).into_bytes()),
         ("binary.ply", binary_ply),

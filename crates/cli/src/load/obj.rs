@@ -45,8 +45,13 @@ pub fn parse(bytes: Vec<u8>, folder: &Path, model: &mut Model) -> Result<()> {
     let plain = model.materials.len();
     model.materials.push(Material::default());
     model.materials.push(Material { diffuse: Vec4::ONE, ..Material::default() });
+    // The parser gives a corner that names no normal another corner's.
+    let mut corners =
+        text.lines().filter_map(|line| line.strip_prefix("f ")).flat_map(|face| face.split(' '));
+    let trust_normals =
+        corners.all(|corner| corner.split('/').nth(2).is_some_and(|normal| !normal.is_empty()));
     for object in objects {
-        let mut part = part(&object.mesh)?;
+        let mut part = part(&object.mesh, trust_normals)?;
         part.material =
             object.mesh.material_id.unwrap_or(plain + usize::from(!part.colors.is_empty()));
         model.parts.push(part);
@@ -114,14 +119,15 @@ fn material(mtl: &tobj::Material, model: &mut Model) -> Material {
 }
 
 /// One vertex for each different corner.
-fn part(mesh: &tobj::Mesh) -> Result<Part> {
+fn part(mesh: &tobj::Mesh, trust_normals: bool) -> Result<Part> {
     let (positions, normals): (&[Vec3], &[Vec3]) =
         (bytemuck::cast_slice(&mesh.positions), bytemuck::cast_slice(&mesh.normals));
     let (colors, uvs): (&[Vec3], &[Vec2]) =
         (bytemuck::cast_slice(&mesh.vertex_color), bytemuck::cast_slice(&mesh.texcoords));
     let white = if mesh.vertex_color.iter().any(|&channel| channel > 1.5) { 255.0 } else { 1.0 };
     let complete = |indices: &[u32]| indices.len() == mesh.indices.len();
-    let (has_normals, has_uvs) = (complete(&mesh.normal_indices), complete(&mesh.texcoord_indices));
+    let (has_normals, has_uvs) =
+        (trust_normals && complete(&mesh.normal_indices), complete(&mesh.texcoord_indices));
 
     let mut part = Part { uvs: vec![Vec::new(); usize::from(has_uvs)], ..Part::default() };
     let mut known = rustc_hash::FxHashMap::default();
