@@ -54,7 +54,7 @@ impl Isa {
         Self::Portable,
     ];
 
-    #[inline]
+    #[inline(always)]
     fn is_present(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
@@ -75,7 +75,7 @@ impl Backend {
     /// The fastest backend on this CPU, which every [`Shader`](crate::Shader) starts with.
     #[inline]
     pub fn best() -> Self {
-        Self::available().next().unwrap_or(Self(Isa::Portable))
+        Self(*Isa::BEST_FIRST.iter().find(|isa| isa.is_present()).unwrap_or(&Isa::Portable))
     }
 
     /// `"avx512"`, `"avx2"` or `"portable"`.

@@ -103,14 +103,14 @@ impl<'a> Vertices<'a> {
     /// Positions and normals, in the model's space.
     #[inline]
     pub fn new(positions: Input<'a>, normals: Input<'a>) -> Self {
-        Self::from_normals(normals).with(Stream::Positions, positions)
+        Self([Some(positions.0), Some(normals.0), None, None, None, None])
     }
 
     /// Normals alone, for a scene in which neither a light nor the viewer of a highlight is at a
     /// point.
     #[inline]
     pub fn from_normals(normals: Input<'a>) -> Self {
-        Self::NONE.with(Stream::Normals, normals)
+        Self([None, Some(normals.0), None, None, None, None])
     }
 
     /// The colours that [`ColorSource::Colors`](crate::ColorSource::Colors) names.

@@ -68,6 +68,7 @@ pub(crate) struct Streams<'a> {
 
 impl<'a> Streams<'a> {
     /// `results` is what the outputs carry.
+    #[inline(always)]
     pub(crate) fn check(
         vertices: &'a Vertices<'a>,
         outputs: &'a Outputs<'a>,
@@ -81,18 +82,7 @@ impl<'a> Streams<'a> {
             present |= u16::from(view.is_some()) << (INPUTS + index);
         }
         let streams = Self { vertices, outputs, present: StreamSet(present), len: outputs.len() };
-        // Outputs go first: a flaw in the main one would otherwise show as an input's length.
-        for index in streams.present.outputs() {
-            streams.check_one(index, results)?;
-        }
-        for index in streams.present.inputs() {
-            let content = match STREAMS[index] {
-                Stream::Positions | Stream::Normals => Content::Vectors,
-                Stream::Occlusion => Content::Factors,
-                _ => Content::Colors,
-            };
-            streams.check_one(index, content)?;
-        }
+        streams.check_each(results)?;
         Ok(streams)
     }
 
@@ -118,6 +108,22 @@ impl<'a> Streams<'a> {
     pub(super) fn overlaps_input_plane(&self, output: &View<'_>) -> bool {
         output.is_raw()
             && self.present.inputs().any(|index| output.planes_overlap(self.view(index)))
+    }
+
+    fn check_each(&self, results: Content) -> Result<(), Error> {
+        // Outputs go first: a flaw in the main one would otherwise show as an input's length.
+        for index in self.present.outputs() {
+            self.check_one(index, results)?;
+        }
+        for index in self.present.inputs() {
+            let content = match STREAMS[index] {
+                Stream::Positions | Stream::Normals => Content::Vectors,
+                Stream::Occlusion => Content::Factors,
+                _ => Content::Colors,
+            };
+            self.check_one(index, content)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 use core::mem::MaybeUninit;
+use core::ptr::null_mut;
 
 use super::convert::{Conversion, Decode, Encode};
 use super::format::{Format, Handling};
@@ -14,6 +15,7 @@ use super::view::{Storage, View};
 use super::{INPUTS, STREAMS, StreamSet, Streams};
 use crate::backend::Backend;
 use crate::error::Stream;
+use crate::simd::each;
 
 /// Room for every channel of every stream at half a tile, and for most calls at a whole one.
 const SCRATCH_FLOATS: usize = 4 * STREAMS.len() * TILE / 2;
@@ -113,10 +115,10 @@ pub(crate) fn for_each_tile(
         unsafe { free.write_bytes(0, staged_planes * pitch) };
     }
     for index in routes.staged {
-        for plane in &mut tile.planes[index][..channels(index)] {
-            *plane = free;
-            free = free.wrapping_add(pitch);
-        }
+        let used = channels(index);
+        tile.planes[index] =
+            each!(i < 4 => if i < used { free.wrapping_add(i * pitch) } else { null_mut() });
+        free = free.wrapping_add(used * pitch);
     }
 
     let mut start = 0;
@@ -154,7 +156,7 @@ fn borrow(tile: &mut Tile, streams: &Streams<'_>, routes: &Routes, start: usize)
             let has_alpha = index < INPUTS || view.channels_written() == 4;
             let moved =
                 |plane: *mut f32| if plane.is_null() { plane } else { plane.wrapping_add(start) };
-            let alpha = if has_alpha { moved(planes[3]) } else { core::ptr::null_mut() };
+            let alpha = if has_alpha { moved(planes[3]) } else { null_mut() };
             tile.planes[index] = [moved(planes[0]), moved(planes[1]), moved(planes[2]), alpha];
         }
     }

@@ -51,7 +51,8 @@ const fn is_built(case: u8, highlight: usize, lanes: usize) -> bool {
 impl Pass<'_> {
     /// Lights the tile with the lights at the indices `chosen`, or with all of them.
     pub(crate) fn run(&self, backend: Backend, tile: &Tile, chosen: Option<&[u32]>) {
-        let seek_highlights = self.options.seek_highlights || turns_slowly(tile);
+        let shines = self.options.highlight != Highlight::None;
+        let seek_highlights = shines && (self.options.seek_highlights || turns_slowly(tile));
         let job = Job { pass: self, tile, chosen, seek_highlights };
         match self.options.highlight {
             Highlight::None => job.run::<{ Highlight::None as usize }>(backend),

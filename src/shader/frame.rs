@@ -110,7 +110,7 @@ impl Frame {
     }
 
     /// A point in the frame, or a unit direction.
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&self, place: Place) -> [f32; 3] {
         match place {
             Place::Direction(direction) => self.direction(direction),
@@ -122,7 +122,6 @@ impl Frame {
     }
 
     /// Unit, unless it was zero.
-    #[inline]
     pub(super) fn direction(&self, direction: Vector) -> [f32; 3] {
         // Normalising first does not wait for the frame. A Newton step mends what the axes, which
         // are only nearly orthonormal, then do to the length.

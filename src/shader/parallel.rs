@@ -20,7 +20,7 @@ impl Shader {
         outputs: impl Into<Outputs<'a>>,
     ) -> Result<(), Error> {
         let outputs = outputs.into();
-        self.check(&vertices, &outputs)?;
+        self.state.check(&vertices, &outputs)?;
         self.divide(vertices, outputs)
     }
 
@@ -36,10 +36,10 @@ impl Shader {
         // Halves meet at a multiple of this, so that neither wastes lanes there.
         const WHOLE_GROUPS: usize = 64;
         let middle = outputs.len() / 2 / WHOLE_GROUPS * WHOLE_GROUPS;
-        if middle.saturating_mul(self.lights.len() + 1) < TASK_WORK
+        if middle.saturating_mul(self.state.lights.len() + 1) < TASK_WORK
             || rayon::current_num_threads() == 1
         {
-            return self.check_and_shade(&vertices, &outputs);
+            return self.state.shade(&vertices, &outputs);
         }
         let (vertices, outputs) = (vertices.split_at(middle), outputs.split_at(middle));
         let halves = rayon::join(

@@ -1,7 +1,19 @@
 //! Choosing how a material's highlight is raised to its shininess.
 
+use core::ops::Range;
+
 use crate::kernel::options::Power;
 use crate::math::TINY;
+
+/// `core::array::from_fn` for five elements, in a `const fn`.
+macro_rules! five {
+    ($index:ident => $element:expr) => {
+        five!($index => $element; 0, 1, 2, 3, 4)
+    };
+    ($index:ident => $element:expr; $($at:literal),*) => {
+        [$({ let $index: usize = $at; $element }),*]
+    };
+}
 
 /// −ln of the faintest highlight that is kept: 2e-5, a tenth of the contract's bound.
 const FAINTEST: f64 = 10.82;
@@ -9,31 +21,48 @@ const FAINTEST: f64 = 10.82;
 /// The test for that sees a base that may be this much too small.
 const ROUGH: f64 = 1.0 - 4e-4;
 
-/// The fit is exact where the highlight is e^−y for these five y. They were chosen by a numeric
-/// search for the least error over each band of shininess.
+/// A range of shininess, and the fit for any shininess `s` in it.
+///
+/// The fit's `k`th coefficient over `s^k` changes so little with `s` that it is itself a quartic
+/// in `1 / s`. Those are found at compile time, and a material only evaluates them.
 struct Band {
-    below: f32,
-    y: [f64; 5],
-    /// e^(−y/4), the highlight's fourth root.
-    root: [f64; 5],
+    shininess: Range<f32>,
+    coefficients: [Quartic; 5],
 }
 
-const FITS_FROM: f32 = 3.7;
+/// Constant first.
+type Quartic = [f64; 5];
 
-/// The fit is within 2e-5 in the first band, and 6e-5 × max(1, shininess / 128) in the second.
-const BANDS: [Band; 2] = [
-    Band::new(25.0, [0.051, 0.478, 1.284, 2.762, 5.398]),
-    Band::new(1000.0, [0.078, 0.713, 2.055, 4.343, 8.621]),
-];
+// A fit is exact where the highlight is e^−y for five y. These were chosen by a numeric search
+// for the least error: 2e-5 with the first, and 6e-5 × max(1, shininess / 128) with the second.
+const BROAD: [f64; 5] = [0.051, 0.478, 1.284, 2.762, 5.398];
+const SHARP: [f64; 5] = [0.078, 0.713, 2.055, 4.343, 8.621];
+
+static BANDS: [Band; 3] =
+    [Band::new(3.7..7.0, BROAD), Band::new(7.0..25.0, BROAD), Band::new(25.0..1000.0, SHARP)];
 
 impl Band {
-    const fn new(below: f32, y: [f64; 5]) -> Self {
-        let (mut root, mut i) = ([0.0; 5], 0);
-        while i < 5 {
-            root[i] = decay(y[i] / 4.0);
-            i += 1;
-        }
-        Self { below, y, root }
+    const fn new(shininess: Range<f32>, y: [f64; 5]) -> Self {
+        const CHEBYSHEV: [f64; 5] = [0.024_472, 0.206_107, 0.5, 0.793_893, 0.975_528];
+        let (least, most) = (1.0 / shininess.end as f64, 1.0 / shininess.start as f64);
+        let inverses = five!(j => least + (most - least) * CHEBYSHEV[j]);
+        let fourth_roots = five!(i => decay(y[i] / 4.0));
+        let fits = five!(j => {
+            let scaled_gaps = five!(i => (2.0 - 2.0 * decay(y[i] * inverses[j])) / inverses[j]);
+            interpolate(scaled_gaps, fourth_roots)
+        });
+        let coefficients = five!(k => interpolate(inverses, five!(j => fits[j][k])));
+        Self { shininess, coefficients }
+    }
+
+    #[inline]
+    fn fit(&self, shininess: f64) -> [f32; 5] {
+        let (inverse, square) = (1.0 / shininess, shininess * shininess);
+        let powers = [1.0, shininess, square, square * shininess, square * square];
+        five!(k => {
+            let [a, b, c, d, e] = self.coefficients[k];
+            (powers[k] * (a + inverse * (b + inverse * (c + inverse * (d + inverse * e))))) as f32
+        })
     }
 }
 
@@ -47,16 +76,9 @@ pub(super) struct Plan {
 #[inline]
 pub(super) fn plan(shininess: f32, bounded: bool, zero_to_the_zero_is_one: bool) -> Plan {
     let per_y = 1.0 / f64::from(shininess);
-    if bounded
-        && shininess >= FITS_FROM
-        && let Some(band) = BANDS.iter().find(|band| shininess < band.below)
-    {
-        let mut gaps = [0.0; 5];
-        for (gap, y) in gaps.iter_mut().zip(band.y) {
-            *gap = 2.0 - 2.0 * decay(per_y * y);
-        }
+    if bounded && let Some(band) = BANDS.iter().find(|band| band.shininess.contains(&shininess)) {
         let visible_above = (decay(per_y * FAINTEST) * ROUGH) as f32;
-        return Plan { power: Power::Fitted, fit: interpolate(gaps, band.root), visible_above };
+        return Plan { power: Power::Fitted, fit: band.fit(shininess.into()), visible_above };
     }
 
     let visible_above = if shininess > 0.0 {
@@ -88,18 +110,19 @@ const fn decay(x: f64) -> f64 {
     (root4 * root4) * (root4 * root4)
 }
 
-/// The quartic through five points, constant first, by Newton's divided differences.
-#[inline]
-fn interpolate(t: [f64; 5], mut c: [f64; 5]) -> [f32; 5] {
-    for order in 1..5 {
-        for i in (order..5).rev() {
-            c[i] = (c[i] - c[i - 1]) / (t[i] - t[i - order]);
-        }
+/// The quartic through five points, by Newton's divided differences.
+const fn interpolate(t: [f64; 5], mut c: [f64; 5]) -> Quartic {
+    let mut node = 0;
+    while node < 4 {
+        c = five!(i => if i > node { (c[i] - c[node]) / (t[i] - t[node]) } else { c[i] });
+        node += 1;
     }
-    for node in (0..4).rev() {
-        for i in node..4 {
-            c[i] -= t[node] * c[i + 1];
-        }
+    // Horner's rule on Newton's form, with a polynomial for the running value.
+    let mut sum = [c[4], 0.0, 0.0, 0.0, 0.0];
+    while node > 0 {
+        node -= 1;
+        let raised = [c[node], sum[0], sum[1], sum[2], sum[3]];
+        sum = five!(i => raised[i] - t[node] * sum[i]);
     }
-    [c[0] as f32, c[1] as f32, c[2] as f32, c[3] as f32, c[4] as f32]
+    sum
 }

@@ -1,7 +1,7 @@
 //! One call: check its streams, settle its options, and light it tile by tile.
 
-use super::side::Side;
-use super::{BACK, FRONT, Shader};
+use super::Shader;
+use super::state::State;
 use crate::buffers::{Content, InPlace, Outputs, Streams, Tile, Tiling, Vertices, for_each_tile};
 use crate::error::{Error, Stream};
 use crate::kernel::cull::{Chosen, Cull};
@@ -33,7 +33,7 @@ impl Shader {
         vertices: Vertices<'_>,
         outputs: impl Into<Outputs<'a>>,
     ) -> Result<(), Error> {
-        self.check_and_shade(&vertices, &outputs.into())
+        self.state.shade(&vertices, &outputs.into())
     }
 
     /// [`shade`](Self::shade), reading and writing fields of the same vertices.
@@ -42,10 +42,12 @@ impl Shader {
     /// As [`shade`](Self::shade).
     #[inline]
     pub fn shade_in_place(&self, vertices: InPlace<'_>) -> Result<(), Error> {
-        self.check_and_shade(&vertices.vertices, &vertices.outputs)
+        self.state.shade(&vertices.vertices, &vertices.outputs)
     }
+}
 
-    pub(super) fn check_and_shade(
+impl State {
+    pub(super) fn shade(
         &self,
         vertices: &Vertices<'_>,
         outputs: &Outputs<'_>,
@@ -87,14 +89,14 @@ impl Shader {
     }
 
     /// The streams that the call will use.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check<'a>(
         &self,
         vertices: &'a Vertices<'a>,
         outputs: &'a Outputs<'a>,
     ) -> Result<Streams<'a>, Error> {
         let mut streams = Streams::check(vertices, outputs, Content::Colors)?;
-        let sides = [&self.front, self.side(has_back(&streams)).0];
+        let sides = [self.side(false).0, self.side(has_back(&streams)).0];
         let sees = sides.iter().any(|side| side.highlight != Highlight::None);
         if !(self.any_at_point || sees && self.setting.viewer.is_point()) {
             streams.ignore(Stream::Positions);
@@ -144,15 +146,6 @@ impl Shader {
             material: &side.constants,
             lights: &self.prepared,
             colors,
-        }
-    }
-
-    /// A side, and the index of its colours in each light.
-    #[inline]
-    pub(crate) fn side(&self, back: bool) -> (&Side, usize) {
-        match &self.back {
-            Some(side) if back => (side, BACK),
-            _ => (&self.front, FRONT),
         }
     }
 }

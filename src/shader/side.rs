@@ -1,5 +1,7 @@
 //! One side's material, as the kernel wants it.
 
+use core::mem::swap;
+
 use super::power;
 use crate::error::Stream;
 use crate::kernel::constants::{LightColors, MaterialConstants};
@@ -22,13 +24,51 @@ pub(crate) struct Side {
 }
 
 impl Side {
-    /// [`under`](Self::under) completes it.
-    #[inline]
-    pub(super) fn new(material: &Material, normals: Normals) -> Self {
-        let mut factors = material.colors;
-        let (mut tints, mut missing_colors) = ([None; 4], [[1.0; 3]; 4]);
-        let (mut alpha, mut missing_alpha) = (material.alpha, 1.0);
-        for (term, source) in material.sources.into_iter().enumerate() {
+    /// [`prepare`](Self::prepare) and [`under`](Self::under) complete it. They work in place,
+    /// since a copy would have to wait for all that they compute.
+    #[inline(always)]
+    pub(super) fn unprepared(material: &Material) -> Self {
+        Self {
+            material: *material,
+            constants: MaterialConstants::default(),
+            factors: [[0.0; 3]; 4],
+            tints: [None; 4],
+            highlight: Highlight::None,
+            power: Power::General,
+            one_sum: false,
+        }
+    }
+
+    /// All that depends on the material alone, given how normals are treated.
+    pub(super) fn prepare(&mut self, normals: Normals) {
+        let Self { material, constants, factors, .. } = self;
+        let (shininess, bounded) = (material.shininess, normals == Normals::Normalized);
+        let plan = power::plan(shininess, bounded, material.zero_to_the_zero_is_one);
+        (self.power, constants.fit) = (plan.power, plan.fit);
+        (constants.shininess, constants.visible_above) = (shininess, plan.visible_above);
+        constants.facing_above = match material.facing {
+            Facing::Front => 0.0,
+            Facing::FrontOrEdge => -f32::MIN_POSITIVE,
+            Facing::Any => f32::MIN,
+        };
+
+        (*factors, constants.missing_colors) = (material.colors, [[1.0; 3]; 4]);
+        (constants.alpha, constants.missing_alpha) = (material.alpha, 1.0);
+        self.tints = [None; 4];
+        if material.sources != [ColorSource::Material; 4] {
+            self.take_sources();
+        }
+
+        let [emissive, ambient, _, specular] = self.factors;
+        (self.constants.emissive, self.constants.ambient) = (emissive, ambient);
+        let shines = specular != [0.0; 3];
+        self.highlight = if shines { self.material.highlight } else { Highlight::None };
+    }
+
+    /// A colour that a stream replaces is set aside, for calls that lack the stream.
+    fn take_sources(&mut self) {
+        let constants = &mut self.constants;
+        for (term, source) in self.material.sources.into_iter().enumerate() {
             let (stream, replaces) = match source {
                 ColorSource::Material => continue,
                 ColorSource::Colors => (Stream::Colors, true),
@@ -36,38 +76,14 @@ impl Side {
                 ColorSource::MaterialTimesColors => (Stream::Colors, false),
                 ColorSource::MaterialTimesSecondColors => (Stream::SecondColors, false),
             };
-            tints[term] = Some(stream);
+            self.tints[term] = Some(stream);
             if replaces {
-                core::mem::swap(&mut factors[term], &mut missing_colors[term]);
+                swap(&mut self.factors[term], &mut constants.missing_colors[term]);
                 if term == Term::Diffuse as usize {
-                    core::mem::swap(&mut alpha, &mut missing_alpha);
+                    swap(&mut constants.alpha, &mut constants.missing_alpha);
                 }
             }
         }
-
-        let (shininess, bounded) = (material.shininess, normals == Normals::Normalized);
-        let plan = power::plan(shininess, bounded, material.zero_to_the_zero_is_one);
-        let constants = MaterialConstants {
-            emissive: factors[Term::Emissive as usize],
-            ambient: factors[Term::Ambient as usize],
-            alpha,
-            missing_colors,
-            missing_alpha,
-            facing_above: match material.facing {
-                Facing::Front => 0.0,
-                Facing::FrontOrEdge => -f32::MIN_POSITIVE,
-                Facing::Any => f32::MIN,
-            },
-            visible_above: plan.visible_above,
-            shininess,
-            fit: plan.fit,
-
-            ..MaterialConstants::default()
-        };
-        let shines = factors[Term::Specular as usize] != [0.0; 3];
-        let highlight = if shines { material.highlight } else { Highlight::None };
-        let material = *material;
-        Self { material, constants, factors, tints, highlight, power: plan.power, one_sum: false }
     }
 
     /// Takes in the scene, and gives each light its colours on this side.

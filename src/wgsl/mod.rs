@@ -84,23 +84,24 @@ pub struct Program {
 impl Program {
     /// The program that lights as `shader` does.
     pub fn new(shader: &Shader, interface: Interface) -> Self {
+        let state = &shader.state;
         // Undo what the CPU chooses by value.
         let side = |back: bool, specular| {
-            let material = &shader.side(back).0.material;
+            let material = &state.side(back).0.material;
             Options {
                 highlight: material.highlight,
                 zero_to_the_zero_is_one: material.zero_to_the_zero_is_one,
                 power: Power::General,
                 seek_highlights: false,
                 distortion: Distortion::Full,
-                ..shader.pass(back, interface.has(specular), false).options
+                ..state.pass(back, interface.has(specular), false).options
             }
         };
         let mut sides = vec![side(false, Stream::SpecularOutput)];
         if interface.has(Stream::BackOutput) || interface.has(Stream::BackSpecularOutput) {
             sides.push(side(true, Stream::BackSpecularOutput));
         }
-        let mut shapes: Vec<_> = shader.lights.iter().map(declared_shape).collect();
+        let mut shapes: Vec<_> = state.lights.iter().map(declared_shape).collect();
         shapes.sort_unstable_by_key(|&shape| number(shape));
         shapes.dedup();
         Self { interface, sides, shapes }
@@ -114,22 +115,22 @@ impl Program {
 
 /// The contents of the storage buffer, for any [`Program`] of this shader.
 pub fn parameters(shader: &Shader) -> Vec<u8> {
-    let mut bytes = Vec::new();
+    let (state, mut bytes) = (&shader.state, Vec::new());
     let mut pack = Pack(&mut bytes);
-    let sides = [false, true].map(|back| shader.side(back));
-    pack.word(shader.lights.len() as u32);
-    layout::frame(&mut pack, &shader.constants);
+    let sides = [false, true].map(|back| state.side(back));
+    pack.word(state.lights.len() as u32);
+    layout::frame(&mut pack, &state.constants);
     for (side, _) in sides {
         layout::material(&mut pack, &side.constants);
     }
     // A binding must have room for one light, even if none is read.
-    for index in 0..shader.lights.len().max(1) {
-        let light = shader.prepared.get(index);
+    for index in 0..state.lights.len().max(1) {
+        let light = state.prepared.get(index);
         for (_, colors) in sides {
             layout::colors(&mut pack, &light.map(|light| light.colors[colors]).unwrap_or_default());
         }
         layout::light(&mut pack, &light.map(|light| light.constants).unwrap_or_default());
-        pack.word(shader.lights.get(index).map_or(0, |light| number(declared_shape(light))));
+        pack.word(state.lights.get(index).map_or(0, |light| number(declared_shape(light))));
     }
     pack.align();
     bytes

@@ -24,7 +24,7 @@ pub fn run(backend: Backend) -> Result<()> {
         &[16, 64, 1000],
         &mut |model, mesh, out| {
             let raw = black_box(&raw);
-            let lights = [0, 1].map(|i| {
+            let light = |i: usize| {
                 let ([x, y, z, _], [constant, linear, quadratic]) =
                     (raw.lights[i].position, raw.lights[i].attenuation);
                 Light::point(
@@ -32,7 +32,8 @@ pub fn run(backend: Backend) -> Result<()> {
                     raw.lights[i].color,
                     Attenuation::inverse_polynomial(constant, linear, quadratic),
                 )
-            });
+            };
+            let lights = [light(0), light(1)];
             let scene = Scene::new(&lights, Viewer::at(raw.eye)).with_ambient([0.1; 3]);
             let material =
                 Material::blinn_phong(raw.front.diffuse, raw.front.specular, raw.shininess);
