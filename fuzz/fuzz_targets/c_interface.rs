@@ -15,6 +15,7 @@ use capi::scene::*;
 use capi::shader::*;
 use capi::status::*;
 use capi::streams::*;
+use capi::wgsl::*;
 use vertexlight_testkit::Dice;
 
 /// A struct of 32-bit fields. Those at `enums` are small integers, and the others floats.
@@ -123,6 +124,9 @@ unsafe fn shade(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexl
                 maybe(dice, &color),
                 null(),
             ),
+            3 => {
+                vertexlight_par_shade(shader, count, maybe(dice, &vertices), maybe(dice, &outputs))
+            }
             _ => vertexlight_shade(shader, count, maybe(dice, &vertices), maybe(dice, &outputs)),
         }
     };
@@ -134,7 +138,7 @@ unsafe fn call(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexli
     let count = dice.below(3);
     // SAFETY: each pointer is null, or to a live value with at least `count` elements.
     unsafe {
-        match dice.below(10) {
+        match dice.below(11) {
             0 => {
                 let lights: [vertexlight_light; 2] = [(); 2].map(|()| words(dice, &[0, 17, 19]));
                 let (unity, gltf, harmonics): (_, _, [f32; 28]) =
@@ -201,6 +205,17 @@ unsafe fn call(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexli
             }
             5 => vertexlight_shader_set_unity_surface(shader, &words(dice, &[9])),
             6 => vertexlight_shader_set_backend(shader, vertexlight_backend_name(count)),
+            7 => {
+                let mut size = dice.below(1 << 15);
+                let mut buffer = vec![0_u8; size];
+                let (to, interface) =
+                    (buffer.as_mut_ptr(), words(dice, &[0, 1, 2, 3, 4, 5, 6, 7, 8]));
+                if dice.one_in(2) {
+                    vertexlight_wgsl_source(shader, maybe(dice, &interface), to.cast(), &mut size)
+                } else {
+                    vertexlight_wgsl_parameters(shader, to.cast(), &mut size)
+                }
+            }
             _ => shade(dice, shader),
         }
     }

@@ -370,6 +370,19 @@ typedef struct vertexlight_outputs {
   struct vertexlight_output back_specular;
 } vertexlight_outputs;
 
+// Where the parameters are bound, and flags for the optional inputs and outputs.
+typedef struct vertexlight_wgsl_interface {
+  uint32_t group;
+  uint32_t binding;
+  uint32_t colors;
+  uint32_t second_colors;
+  uint32_t surface;
+  uint32_t occlusion;
+  uint32_t specular;
+  uint32_t back;
+  uint32_t back_specular;
+} vertexlight_wgsl_interface;
+
 #define VERTEXLIGHT_OK 0
 
 // A pointer is null or misaligned.
@@ -449,6 +462,13 @@ vertexlight_status vertexlight_shade(const struct vertexlight_shader *shader,
                                      const struct vertexlight_vertices *vertices,
                                      const struct vertexlight_outputs *outputs);
 
+// vertexlight_shade, shared among threads where that is faster, with the same results. The first
+// such call starts one thread per core, or RAYON_NUM_THREADS of them, and they stay.
+vertexlight_status vertexlight_par_shade(const struct vertexlight_shader *shader,
+                                         size_t count,
+                                         const struct vertexlight_vertices *vertices,
+                                         const struct vertexlight_outputs *outputs);
+
 // Unit normals, through the inverse transpose of `model`. `backend` is a name, or null.
 vertexlight_status vertexlight_transform_normals(const float *model,
                                                  size_t count,
@@ -465,6 +485,21 @@ vertexlight_status vertexlight_transform_clip_positions(const float *mvp,
 
 // Why this thread's latest failed call failed. Valid until its next one fails.
 const char *vertexlight_last_error(void);
+
+// WGSL that declares vertexlight_front() and one storage buffer, as a C string. It depends on the
+// shader's options, and on none of its values.
+//
+// `size` holds the bytes that `text` has room for, and receives the bytes needed. If `text` is
+// null only `size` is set. This function and the next allocate.
+vertexlight_status vertexlight_wgsl_source(const struct vertexlight_shader *shader,
+                                           const struct vertexlight_wgsl_interface *streams,
+                                           char *text,
+                                           size_t *size);
+
+// The contents of that storage buffer. `bytes` and `size` act as `text` and `size` do above.
+vertexlight_status vertexlight_wgsl_parameters(const struct vertexlight_shader *shader,
+                                               void *bytes,
+                                               size_t *size);
 
 #ifdef __cplusplus
 }  // extern "C"

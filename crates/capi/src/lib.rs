@@ -12,3 +12,4 @@ pub mod status;
 pub mod streams;
 #[cfg(test)]
 mod tests;
+pub mod wgsl;

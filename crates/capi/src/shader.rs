@@ -11,14 +11,14 @@ use super::conventions::*;
 use super::scene::{refill, vertexlight_material, vertexlight_scene};
 use super::status::{Failure, Result, guard, optional, required, slice, vertexlight_status};
 use super::streams::{
-    vertexlight_input, vertexlight_output, vertexlight_outputs, vertexlight_vertices,
+    Call, vertexlight_input, vertexlight_output, vertexlight_outputs, vertexlight_vertices,
 };
 
 /// A scene, a material and a matrix, prepared. Keep one and change it between draws: nothing
 /// allocates then, unless a scene has more than 8 lights and more than any before it. Any number
 /// of threads may shade with it while none changes it.
 pub struct vertexlight_shader {
-    shader: Shader,
+    pub(super) shader: Shader,
     /// Where a scene's lights are converted.
     lights: Vec<Light>,
 }
@@ -181,11 +181,32 @@ pub unsafe extern "C" fn vertexlight_shade(
 ) -> vertexlight_status {
     entry! {
         let shader = &required("shader", shader)?.shader;
-        let (vertices, outputs) = (required("vertices", vertices)?, required("outputs", outputs)?);
-        if count > 0 {
-            shader.shade(vertices.convert(count)?, outputs.convert(count)?)?;
+        let Some(call) = Call::new(count, vertices, outputs)? else { return Ok(()) };
+        // A call of its own for the usual streams lets their views be built where they are read.
+        if call.is_plain() {
+            let (vertices, outputs) = call.plain_views();
+            Ok(shader.shade(vertices, outputs)?)
+        } else {
+            let (vertices, outputs) = call.views();
+            Ok(shader.shade(vertices, outputs)?)
         }
-        Ok(())
+    }
+}
+
+/// vertexlight_shade, shared among threads where that is faster, with the same results. The first
+/// such call starts one thread per core, or RAYON_NUM_THREADS of them, and they stay.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vertexlight_par_shade(
+    shader: *const vertexlight_shader,
+    count: usize,
+    vertices: *const vertexlight_vertices,
+    outputs: *const vertexlight_outputs,
+) -> vertexlight_status {
+    entry! {
+        let shader = &required("shader", shader)?.shader;
+        let Some(call) = Call::new(count, vertices, outputs)? else { return Ok(()) };
+        let (vertices, outputs) = call.views();
+        Ok(shader.par_shade(vertices, outputs)?)
     }
 }
 
@@ -204,11 +225,8 @@ unsafe fn apply(
             required("output", output)?,
         );
         if count > 0 {
-            let input = input.convert("input", count)?.ok_or(Failure::Pointer("input"))?;
-            transform.apply(
-                input,
-                output.convert("output", count)?.ok_or(Failure::Pointer("output"))?,
-            )?;
+            input.check("input").and(output.check("output"))?;
+            transform.apply(input.view(count), output.view(count))?;
         }
         Ok(())
     }

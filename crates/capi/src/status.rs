@@ -23,6 +23,7 @@ pub(super) enum Failure {
     Pointer(&'static str),
     Enum(&'static str, u32),
     Backend,
+    Room { found: usize, needed: usize },
     Lighting(lighting::Error),
 }
 
@@ -68,6 +69,10 @@ fn report(failure: Option<Failure>) -> vertexlight_status {
             Some(Failure::Backend) => {
                 (VERTEXLIGHT_BAD_ENUM, write!(text, "this CPU has no backend of that name"))
             }
+            Some(Failure::Room { found, needed }) => (
+                VERTEXLIGHT_BAD_PARAMETER,
+                write!(text, "size must be at least {needed}, found {found}"),
+            ),
             Some(Failure::Lighting(error @ lighting::Error::Parameter { .. })) => {
                 (VERTEXLIGHT_BAD_PARAMETER, write!(text, "{error}"))
             }

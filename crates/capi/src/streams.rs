@@ -1,10 +1,13 @@
 //! Pointers and strides, as views.
+//!
+//! A stream is checked first and converted after, so that no view is carried through a `Result`.
+//! That copying would cost a small draw more than the rest of this interface.
 
 use std::ffi::c_void;
 
-use lighting::{Field, Format, Input, Output, Outputs, Vertices};
+use lighting::{Format, Input, Output, Outputs, Vertices};
 
-use super::status::{Failure, Result, choose};
+use super::status::{Failure, Result, choose, required};
 
 pub const VERTEXLIGHT_FORMAT_F32X3: u32 = 0;
 pub const VERTEXLIGHT_FORMAT_F32X4: u32 = 1;
@@ -79,148 +82,155 @@ pub struct vertexlight_outputs {
     pub back_specular: vertexlight_output,
 }
 
-enum Layout {
-    Absent,
-    Strided(Field),
-    Planar3([*mut f32; 3]),
-    Planar4([*mut f32; 4]),
-}
-
-#[inline]
-fn layout(
-    name: &'static str,
-    data: *const c_void,
-    stride: usize,
-    format: u32,
-    planes: [*mut f32; 4],
-) -> Result<Layout> {
+/// By their VERTEXLIGHT_FORMAT_* values.
+const FORMATS: [Format; 7] = {
     use Format::{Bgra8, F32, F32x3, F32x4, Rgba8, Snorm8x3, Snorm16x3};
-    let sound =
-        |planes: &[*mut f32]| planes.iter().all(|plane| !plane.is_null() && plane.is_aligned());
-    let [three @ .., _] = planes;
-    match format {
-        VERTEXLIGHT_FORMAT_F32X3 if data.is_null() && stride == 0 => Ok(Layout::Absent),
-        VERTEXLIGHT_FORMAT_PLANAR3 if sound(&three) => Ok(Layout::Planar3(three)),
-        VERTEXLIGHT_FORMAT_PLANAR4 if sound(&planes) => Ok(Layout::Planar4(planes)),
-        VERTEXLIGHT_FORMAT_PLANAR3 | VERTEXLIGHT_FORMAT_PLANAR4 => Err(Failure::Pointer(name)),
-        _ => {
-            let format = choose(
-                "a stream's format",
-                format,
-                &[F32x3, F32x4, F32, Rgba8, Bgra8, Snorm8x3, Snorm16x3],
-            )?;
-            if data.is_null() {
-                Err(Failure::Pointer(name))
+    [F32x3, F32x4, F32, Rgba8, Bgra8, Snorm8x3, Snorm16x3]
+};
+
+/// Gives both kinds of stream their checks and their conversion.
+macro_rules! stream {
+    ($c:ident => $view:ident, $flags_name:literal, $($flag:ident => $option:ident),*) => {
+        impl $c {
+            #[inline(always)]
+            fn is_absent(&self) -> bool {
+                self.data.addr() | self.stride | self.format as usize == 0
+            }
+
+            /// Refuses a stream that is absent, too.
+            #[inline(always)]
+            pub(super) fn check(&self, name: &'static str) -> Result {
+                let sound = |plane: usize| !self.planes[plane].is_null() & self.planes[plane].is_aligned();
+                let pointers_are_sound = match self.format {
+                    VERTEXLIGHT_FORMAT_PLANAR3 => sound(0) & sound(1) & sound(2),
+                    VERTEXLIGHT_FORMAT_PLANAR4 => sound(0) & sound(1) & sound(2) & sound(3),
+                    format => choose("a stream's format", format, &FORMATS).map(|_| !self.data.is_null())?,
+                };
+                if !pointers_are_sound {
+                    return Err(Failure::Pointer(name));
+                }
+                if self.flags & !($($flag)|*) != 0 {
+                    return Err(Failure::Enum($flags_name, self.flags));
+                }
+                Ok(())
+            }
+
+            /// # Safety
+            /// It has passed [`check`](Self::check), and has `count` elements during `'a`.
+            #[inline(always)]
+            pub(super) unsafe fn view<'a>(&self, count: usize) -> $view<'a> {
+                let [three @ .., _] = self.planes;
+                // SAFETY: passed on from the caller.
+                let mut view = unsafe {
+                    match self.format {
+                        VERTEXLIGHT_FORMAT_PLANAR3 => $view::from_raw_planes(three, count),
+                        VERTEXLIGHT_FORMAT_PLANAR4 => $view::from_raw_planes(self.planes, count),
+                        format => {
+                            let field = FORMATS[format as usize].at(0);
+                            $view::from_raw_parts(self.data.cast(), self.stride, count, field)
+                        }
+                    }
+                };
+                $(if self.flags & $flag != 0 {
+                    view = view.$option();
+                })*
+                view
+            }
+        }
+    };
+}
+
+stream!(vertexlight_input => Input, "an input's flags", VERTEXLIGHT_FLAG_SRGB => with_srgb);
+stream!(
+    vertexlight_output => Output,
+    "an output's flags",
+    VERTEXLIGHT_FLAG_SRGB => with_srgb,
+    VERTEXLIGHT_FLAG_KEEP_ALPHA => with_alpha_kept,
+    VERTEXLIGHT_FLAG_ACCUMULATE => with_accumulation
+);
+
+/// The streams of one call, checked. Each that is present has `count` elements during `'a`.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    count: usize,
+    vertices: &'a vertexlight_vertices,
+    outputs: &'a vertexlight_outputs,
+    plain: bool,
+}
+
+impl<'a> Call<'a> {
+    /// `None` for a call with no vertices, whose streams are not looked at.
+    ///
+    /// # Safety
+    /// Each pointer is null, misaligned or valid, and each stream that is present has `count`
+    /// elements during `'a`.
+    #[inline(always)]
+    pub(super) unsafe fn new(
+        count: usize,
+        vertices: *const vertexlight_vertices,
+        outputs: *const vertexlight_outputs,
+    ) -> Result<Option<Self>> {
+        // SAFETY: passed on from the caller.
+        let (vertices, outputs) =
+            unsafe { (required("vertices", vertices)?, required("outputs", outputs)?) };
+        if count == 0 {
+            return Ok(None);
+        }
+        if !vertices.positions.is_absent() {
+            vertices.positions.check("positions")?;
+        }
+        vertices.normals.check("normals")?;
+        outputs.color.check("color")?;
+        let mut plain = true;
+        macro_rules! optional {
+            ($($from:ident.$field:ident),*) => {$(
+                if !$from.$field.is_absent() {
+                    $from.$field.check(stringify!($field))?;
+                    plain = false;
+                }
+            )*};
+        }
+        optional!(vertices.colors, vertices.second_colors, vertices.surface, vertices.occlusion);
+        optional!(outputs.specular, outputs.back, outputs.back_specular);
+        Ok(Some(Self { count, vertices, outputs, plain }))
+    }
+
+    /// Whether [`plain_views`](Self::plain_views) are all of its views.
+    #[inline(always)]
+    pub(super) fn is_plain(self) -> bool {
+        self.plain
+    }
+
+    /// The positions, the normals and the colour.
+    #[inline(always)]
+    pub(super) fn plain_views(self) -> (Vertices<'a>, Outputs<'a>) {
+        let vertexlight_vertices { positions, normals, .. } = self.vertices;
+        // SAFETY: see the type.
+        unsafe {
+            let normals = normals.view(self.count);
+            let vertices = if positions.is_absent() {
+                Vertices::from_normals(normals)
             } else {
-                Ok(Layout::Strided(format.at(0)))
-            }
+                Vertices::new(positions.view(self.count), normals)
+            };
+            (vertices, Outputs::new(self.outputs.color.view(self.count)))
         }
     }
-}
 
-impl vertexlight_input {
-    /// # Safety
-    /// It has `count` elements during `'a`.
-    #[inline]
-    pub(super) unsafe fn convert<'a>(
-        &self,
-        name: &'static str,
-        count: usize,
-    ) -> Result<Option<Input<'a>>> {
-        // SAFETY: passed on from the caller; `layout` refuses null and misaligned pointers.
-        let input = unsafe {
-            match layout(
-                name,
-                self.data,
-                self.stride,
-                self.format,
-                self.planes.map(<*const f32>::cast_mut),
-            )? {
-                Layout::Absent => return Ok(None),
-                Layout::Strided(field) => {
-                    Input::from_raw_parts(self.data.cast(), self.stride, count, field)
+    #[inline(always)]
+    pub(super) fn views(self) -> (Vertices<'a>, Outputs<'a>) {
+        let (mut vertices, mut outputs) = self.plain_views();
+        macro_rules! add {
+            ($views:ident; $($field:ident => $method:ident),*) => {$(
+                if !self.$views.$field.is_absent() {
+                    // SAFETY: see the type.
+                    $views = $views.$method(unsafe { self.$views.$field.view(self.count) });
                 }
-                Layout::Planar3(planes) => {
-                    Input::from_raw_planes(planes.map(<*mut f32>::cast_const), count)
-                }
-                Layout::Planar4(_) => Input::from_raw_planes(self.planes, count),
-            }
-        };
-        choose("an input's flags", self.flags, &[Some(input), Some(input.with_srgb())])
-    }
-}
-
-impl vertexlight_output {
-    /// # Safety
-    /// It has `count` elements during `'a`.
-    #[inline]
-    pub(super) unsafe fn convert<'a>(
-        &self,
-        name: &'static str,
-        count: usize,
-    ) -> Result<Option<Output<'a>>> {
-        // SAFETY: passed on from the caller; `layout` refuses null and misaligned pointers.
-        let mut output = unsafe {
-            match layout(name, self.data, self.stride, self.format, self.planes)? {
-                Layout::Absent => return Ok(None),
-                Layout::Strided(field) => {
-                    Output::from_raw_parts(self.data.cast(), self.stride, count, field)
-                }
-                Layout::Planar3(planes) => Output::from_raw_planes(planes, count),
-                Layout::Planar4(planes) => Output::from_raw_planes(planes, count),
-            }
-        };
-        if self.flags
-            > VERTEXLIGHT_FLAG_SRGB | VERTEXLIGHT_FLAG_KEEP_ALPHA | VERTEXLIGHT_FLAG_ACCUMULATE
-        {
-            return Err(Failure::Enum("an output's flags", self.flags));
+            )*};
         }
-        let has = |flag| self.flags & flag != 0;
-        output = if has(VERTEXLIGHT_FLAG_SRGB) { output.with_srgb() } else { output };
-        output = if has(VERTEXLIGHT_FLAG_KEEP_ALPHA) { output.with_alpha_kept() } else { output };
-        Ok(Some(if has(VERTEXLIGHT_FLAG_ACCUMULATE) { output.with_accumulation() } else { output }))
-    }
-}
-
-/// Adds each optional stream that is present.
-macro_rules! with_streams {
-    ($all:ident, $from:ident, $count:ident; $($field:ident => $method:ident),*) => {$(
-        // SAFETY: passed on from the caller.
-        if let Some(stream) = unsafe { $from.$field.convert(stringify!($field), $count) }? {
-            $all = $all.$method(stream);
-        }
-    )*};
-}
-
-impl vertexlight_vertices {
-    /// # Safety
-    /// Each stream that is present has `count` elements during `'a`.
-    #[inline]
-    pub(super) unsafe fn convert<'a>(&self, count: usize) -> Result<Vertices<'a>> {
-        // SAFETY: passed on from the caller.
-        let (positions, normals) = unsafe {
-            (self.positions.convert("positions", count)?, self.normals.convert("normals", count)?)
-        };
-        let normals = normals.ok_or(Failure::Pointer("normals"))?;
-        let mut all = positions.map_or_else(
-            || Vertices::from_normals(normals),
-            |positions| Vertices::new(positions, normals),
-        );
-        with_streams!(all, self, count; colors => with_colors, second_colors => with_second_colors, surface => with_surface, occlusion => with_occlusion);
-        Ok(all)
-    }
-}
-
-impl vertexlight_outputs {
-    /// # Safety
-    /// Each stream that is present has `count` elements during `'a`.
-    #[inline]
-    pub(super) unsafe fn convert<'a>(&self, count: usize) -> Result<Outputs<'a>> {
-        // SAFETY: passed on from the caller.
-        let mut all = Outputs::new(
-            unsafe { self.color.convert("color", count) }?.ok_or(Failure::Pointer("color"))?,
-        );
-        with_streams!(all, self, count; specular => with_specular, back => with_back, back_specular => with_back_specular);
-        Ok(all)
+        add!(vertices; colors => with_colors, second_colors => with_second_colors);
+        add!(vertices; surface => with_surface, occlusion => with_occlusion);
+        add!(outputs; specular => with_specular, back => with_back, back_specular => with_back_specular);
+        (vertices, outputs)
     }
 }

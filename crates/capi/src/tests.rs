@@ -10,6 +10,7 @@ use super::scene::*;
 use super::shader::*;
 use super::status::*;
 use super::streams::*;
+use super::wgsl::*;
 
 const POSITIONS: [[f32; 3]; 3] = [[0.1, 0.2, 0.0], [-0.6, 0.3, 0.2], [0.9, -0.8, 0.1]];
 const NORMALS: [[f32; 3]; 3] = [[0.0, 0.1, 1.1], [0.5, 0.0, 0.7], [0.0, -0.9, -0.2]];
@@ -444,4 +445,63 @@ fn failures_name_their_cause_and_change_nothing() {
     }
     assert_eq!(results, [[7.0; 4]; 3]);
     handle.matches(&white(&Scene::new(&[], Viewer::at([0.0; 3])).with_ambient(GRAY)));
+}
+
+#[test]
+fn threads_give_the_same_bits() {
+    const COUNT: usize = 300_001;
+    let (handle, light) = (Handle::new(), vertexlight_opengl_default_light(0));
+    ok!(vertexlight_shader_set_opengl(handle.0, &vertexlight_opengl_default_state(), &light, 1));
+    let normals = Vec::from_iter((0..COUNT).map(|i| [0.1, 0.2, (i as f32).sin()]));
+    let vertices = vertexlight_vertices {
+        normals: input(&normals, VERTEXLIGHT_FORMAT_F32X3),
+        surface: vertices().surface,
+        ..Default::default()
+    };
+    let [alone, shared] = [vertexlight_shade, vertexlight_par_shade].map(|shade| {
+        let mut colors = vec![[f32::NAN; 4]; COUNT];
+        let outputs = vertexlight_outputs { color: output(&mut colors), ..Default::default() };
+        ok!(shade(handle.0, COUNT, &vertices, &outputs));
+        colors
+    });
+    assert!(alone == shared && alone[1] != alone[4]);
+}
+
+#[test]
+fn wgsl_source_and_parameters() {
+    let (handle, shader) = (Handle::new(), white(&Scene::new(&[], Viewer::at([0.0; 3]))));
+    let bound = vertexlight_wgsl_interface { group: 1, binding: 2, ..Default::default() };
+    let interfaces = [
+        (vertexlight_wgsl_interface { colors: 1, ..bound }, Stream::Colors),
+        (vertexlight_wgsl_interface { second_colors: 1, ..bound }, Stream::SecondColors),
+        (vertexlight_wgsl_interface { surface: 1, ..bound }, Stream::Surface),
+        (vertexlight_wgsl_interface { occlusion: 1, ..bound }, Stream::Occlusion),
+        (vertexlight_wgsl_interface { specular: 1, ..bound }, Stream::SpecularOutput),
+        (vertexlight_wgsl_interface { back: 1, ..bound }, Stream::BackOutput),
+        (vertexlight_wgsl_interface { back_specular: 1, ..bound }, Stream::BackSpecularOutput),
+    ];
+    for (interface, stream) in interfaces {
+        let mut size = 0;
+        ok!(vertexlight_wgsl_source(handle.0, &interface, null_mut(), &mut size));
+        let mut text = vec![7_u8; size];
+        ok!(vertexlight_wgsl_source(handle.0, &interface, text.as_mut_ptr().cast(), &mut size));
+        let program = wgsl::Program::new(&shader, wgsl::Interface::new(1, 2).with(stream));
+        assert_eq!(CStr::from_bytes_with_nul(&text).unwrap().to_str(), Ok(&*program.source()));
+    }
+
+    let expected = wgsl::parameters(&shader);
+    let (needed, short) = (expected.len(), expected.len() - 1);
+    let (mut bytes, mut size) = (vec![7_u8; needed], short);
+    assert_eq!(
+        outcome!(vertexlight_wgsl_parameters(handle.0, bytes.as_mut_ptr().cast(), &mut size)),
+        (VERTEXLIGHT_BAD_PARAMETER, format!("size must be at least {needed}, found {short}"))
+    );
+    assert_eq!((&bytes, size), (&vec![7; needed], short));
+    size = needed;
+    ok!(vertexlight_wgsl_parameters(handle.0, bytes.as_mut_ptr().cast(), &mut size));
+    assert_eq!(bytes, expected);
+    assert_eq!(
+        outcome!(vertexlight_wgsl_parameters(handle.0, null_mut(), null_mut())),
+        (VERTEXLIGHT_BAD_POINTER, "size is null or misaligned".to_owned())
+    );
 }
