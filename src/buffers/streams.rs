@@ -107,7 +107,7 @@ impl<'a> Streams<'a> {
     #[inline]
     pub(super) fn overlaps_input_plane(&self, output: &View<'_>) -> bool {
         output.is_raw()
-            && self.present.inputs().any(|index| output.planes_overlap(self.view(index)))
+            && self.present.inputs().any(|index| output.shares_a_plane(self.view(index)))
     }
 
     fn check_each(&self, results: Content) -> Result<(), Error> {

@@ -12,7 +12,7 @@ use core::ptr::{self, null_mut};
 use super::format::{Field, Format, Handling};
 use super::tile::Strided;
 use crate::error::Flaw;
-use crate::simd::{MAX_REGISTER_LANES, Register};
+use crate::simd::{MAX_REGISTER_LANES, Register, each};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Storage {
@@ -58,22 +58,23 @@ impl<'a> View<'a> {
 
     #[inline]
     pub(super) fn planar<const N: usize>(planes: [&'a [f32]; N]) -> Self {
-        Self::from_planes(planes.map(|plane| (plane.as_ptr().cast_mut(), plane.len())))
+        Self::from_planes(
+            each!(i < N => planes[i].as_ptr().cast_mut()),
+            each!(i < N => planes[i].len()),
+        )
     }
 
     #[inline]
     pub(super) fn planar_mut<const N: usize>(planes: [&'a mut [f32]; N]) -> Self {
-        Self::from_planes(planes.map(|plane| (plane.as_mut_ptr(), plane.len())))
+        Self::from_planes(each!(i < N => planes[i].as_mut_ptr()), each!(i < N => planes[i].len()))
     }
 
-    #[inline]
-    fn from_planes<const N: usize>(planes: [(*mut f32, usize); N]) -> Self {
-        let first = planes[0].1;
-        let storage = match planes.iter().find(|plane| plane.1 != first) {
-            Some(&(_, other)) => Storage::Flawed(Flaw::UnequalPlanes { first, other }),
-            None => Storage::Planar(core::array::from_fn(|i| {
-                planes.get(i).map_or(null_mut(), |plane| plane.0)
-            })),
+    #[inline(always)]
+    fn from_planes<const N: usize>(planes: [*mut f32; N], lengths: [usize; N]) -> Self {
+        let first = lengths[0];
+        let storage = match lengths.into_iter().find(|&len| len != first) {
+            Some(other) => Storage::Flawed(Flaw::UnequalPlanes { first, other }),
+            None => Storage::Planar(each!(i < 4 => planes.get(i).copied().unwrap_or(null_mut()))),
         };
         Self::new(storage, first, Format::floats::<N>(), Handling::PLAIN)
     }
@@ -85,7 +86,7 @@ impl<'a> View<'a> {
         planes: [*mut f32; N],
         len: usize,
     ) -> Self {
-        Self { raw: true, ..Self::from_planes(planes.map(|plane| (plane, len))) }
+        Self { raw: true, ..Self::from_planes(planes, [len; N]) }
     }
 
     #[inline]
@@ -137,16 +138,17 @@ impl<'a> View<'a> {
             && self.len.saturating_sub(1) * stride + 24 <= room
     }
 
-    /// Whether a plane of this view, or its packed words, shares memory with a plane of `other`.
-    pub(super) fn planes_overlap(&self, other: &View<'_>) -> bool {
-        let Storage::Planar(theirs) = &other.storage else { return false };
-        let near =
-            |ours: usize| theirs.iter().any(|plane| plane.addr().abs_diff(ours) / 4 < self.len);
+    /// Whether a plane of this view, or its packed words, is also a plane of `input`. An output
+    /// may overlap only its own vertex's inputs, so planes that overlap at all begin together.
+    #[inline]
+    pub(super) fn shares_a_plane(&self, input: &View<'_>) -> bool {
+        let Storage::Planar([x, y, z, w]) = input.storage else { return false };
+        let is_read = |plane: *mut f32| plane == x || plane == y || plane == z || plane == w;
         match self.storage {
-            Storage::Planar(ours) => {
-                ours[..self.format.channels()].iter().any(|plane| near(plane.addr()))
+            Storage::Planar([r, g, b, a]) => {
+                is_read(r) || is_read(g) || is_read(b) || !a.is_null() && is_read(a)
             }
-            Storage::Interleaved { first, .. } => near(first.addr()),
+            Storage::Interleaved { first, .. } => is_read(first.cast()),
             _ => false,
         }
     }
@@ -229,7 +231,7 @@ impl<'a> Memory<'a> {
     }
 
     /// A field whose elements may lie anywhere in the buffer, and overlap.
-    #[inline]
+    #[inline(always)]
     pub(super) fn view(self, field: Field) -> View<'a> {
         let Self { base, size, stride, count, .. } = self;
         let end = count.saturating_sub(1).saturating_mul(stride).saturating_add(field.end());
@@ -243,7 +245,7 @@ impl<'a> Memory<'a> {
     }
 
     /// A field that must end within `stride` bytes of `origin`, so that vertices share no byte.
-    #[inline]
+    #[inline(always)]
     pub(super) fn confined_view(self, field: Field, origin: usize) -> View<'a> {
         let (end, stride) = (field.end() - origin, self.stride);
         if end <= stride {
@@ -361,7 +363,7 @@ impl super::Input<'_> {
     #[inline]
     pub unsafe fn from_raw_planes<const N: usize>(planes: [*const f32; N], count: usize) -> Self {
         // SAFETY: passed on from the caller.
-        Self(unsafe { View::from_raw_planes(planes.map(<*const f32>::cast_mut), count) })
+        Self(unsafe { View::from_raw_planes(each!(i < N => planes[i].cast_mut()), count) })
     }
 }
 

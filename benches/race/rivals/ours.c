@@ -47,8 +47,12 @@ void prepare(const struct Scene *s) {
 #define PLANES(p) {.format = VERTEXLIGHT_FORMAT_PLANAR3, .planes = {RGB((p))}}
 
 void shade(const struct Scene *s, int count, const float *const *src, float *const *dst) {
-    vertexlight_vertices vertices = {PLANES(src), PLANES(src + 3)};
-    vertexlight_outputs outputs = {PLANES(dst)};
+    // Kept between draws, like a vertex declaration, so that the absent streams are zeroed once.
+    static vertexlight_vertices vertices;
+    static vertexlight_outputs outputs;
+    vertices.positions = (vertexlight_input)PLANES(src);
+    vertices.normals = (vertexlight_input)PLANES(src + 3);
+    outputs.color = (vertexlight_output)PLANES(dst);
 #if defined(NORMALS)
     check(vertexlight_transform_normals(s->model[0], count, &vertices.normals, &outputs.color, BACKEND));
 #elif defined(CLIP)

@@ -85,6 +85,13 @@ pub fn print_summary(rows: &[Row]) {
     line("Interleaved to RGBA8", &|row| row.workload == Workload::Interleaved);
     line("Held out", &|row| lit(row) && row.held_out);
     line("Transforms", &|row| !lit(row));
+
+    println!();
+    for row in rows.iter().filter(|row| row.len == 1000) {
+        if let Some(from_c) = row.best(&[Entry::OursFromC]) {
+            println!("- {}: from C it takes {:.3}× as long", row.label, from_c / row.ours());
+        }
+    }
 }
 
 /// One dot per case, at its lead over the fastest rival.
