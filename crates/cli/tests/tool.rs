@@ -144,6 +144,12 @@ fn every_format_draws_the_same_square_however_it_was_saved() {
         ),
         ("a.ply", SQUARE_PLY.into()),
         ("messy.Ply", messy(SQUARE_PLY).into_bytes()),
+        ("old mac.ply", SQUARE_PLY.replace('\n', "\r").into_bytes()),
+        ("old mac.obj", SQUARE_OBJ.replace('\n', "\r").into_bytes()),
+        (
+            "polyline.obj",
+            format!("{SQUARE_OBJ}v 2 2 0\nv 2 -2 0\nl 2 3 5 6\np 1 5 6\n").into_bytes(),
+        ),
         ("binary.ply", binary_ply),
         ("a.stl", ascii_stl().into_bytes()),
         ("messy.STL", messy(&ascii_stl().to_uppercase()).into_bytes()),
@@ -153,6 +159,16 @@ fn every_format_draws_the_same_square_however_it_was_saved() {
     for (name, contents) in files {
         assert!(folder.write(name, contents).render(name, FRONT_VIEW) == expected, "{name}");
     }
+}
+
+#[test]
+fn a_face_without_texture_coordinates_is_not_textured() {
+    let folder = Folder::new();
+    RgbImage::from_pixel(1, 1, [255, 0, 0].into()).save(folder.0.path().join("red.png")).unwrap();
+    let faces = "mtllib a.mtl\nusemtl m\nvt 0 0\nf 1/1 2/1 3/1\nf 1 3 4";
+    folder.write("a.obj", SQUARE_OBJ.replace("f 1 2 3 4", faces));
+    let picture = folder.write("a.mtl", "newmtl m\nmap_Kd red.png\n").render("a.obj", FRONT_VIEW);
+    assert_eq!([(26, 26), (13, 13)].map(|at| picture[at].0), [[255, 0, 0], [255; 3]]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! OBJ and MTL.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -11,22 +12,17 @@ use crate::color;
 use crate::model::{Material, Model, Part, Texture};
 
 pub fn parse(bytes: Vec<u8>, folder: &Path, model: &mut Model) -> Result<()> {
-    let text = clean(&bytes)?;
-    let options =
-        tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
+    let (text, options) = (clean(&bytes, model)?, tobj::LoadOptions::default());
     let shared = RefCell::new(&mut *model);
     let (objects, materials) = tobj::load_obj_buf(&mut text.as_bytes(), &options, |name| {
         let (model, name) = (&mut **shared.borrow_mut(), name.to_string_lossy());
         let library = files::read_beside(folder, &name, model)
-            .and_then(|bytes| Ok(tobj::load_mtl_buf(&mut clean(&bytes)?.as_bytes())?));
+            .and_then(|bytes| Ok(tobj::load_mtl_buf(&mut clean(&bytes, model)?.as_bytes())?));
         Ok(library.unwrap_or_else(|error| {
             model.warnings.push(format!("{name}: {error}; its materials are left gray"));
             Default::default()
         }))
     })?;
-    if text.lines().any(|line| line.starts_with("l ") || line.starts_with("p ")) {
-        model.unused.insert("points and lines".into());
-    }
 
     let mut images = rustc_hash::FxHashMap::default();
     for mtl in materials? {
@@ -45,21 +41,43 @@ pub fn parse(bytes: Vec<u8>, folder: &Path, model: &mut Model) -> Result<()> {
     let plain = model.materials.len();
     model.materials.push(Material::default());
     model.materials.push(Material { diffuse: Vec4::ONE, ..Material::default() });
-    // The parser gives a corner that names no normal another corner's.
-    let mut corners =
-        text.lines().filter_map(|line| line.strip_prefix("f ")).flat_map(|face| face.split(' '));
-    let trust_normals =
-        corners.all(|corner| corner.split('/').nth(2).is_some_and(|normal| !normal.is_empty()));
-    for object in objects {
-        let mut part = part(&object.mesh, trust_normals)?;
-        part.material =
-            object.mesh.material_id.unwrap_or(plain + usize::from(!part.colors.is_empty()));
-        model.parts.push(part);
+    // The parser gives a corner that names no normal or texture coordinate another corner's.
+    let faces = || text.lines().filter_map(|line| line.strip_prefix("f "));
+    let trust_normals = faces().all(|face| names_every(face, NORMAL));
+    let mut mapped = faces().map(|face| names_every(face, TEXTURE_COORDINATE));
+    for tobj::Model { mesh, .. } in objects {
+        let faces: Vec<_> = corners_of_faces(&mesh).zip(&mut mapped).collect();
+        for has_uvs in [true, false] {
+            let alike = faces.iter().filter(|face| face.1 == has_uvs).map(|face| face.0.clone());
+            let mut part = part(&mesh, alike, trust_normals, has_uvs)?;
+            part.material =
+                mesh.material_id.unwrap_or(plain + usize::from(!part.colors.is_empty()));
+            model.parts.extend((!part.triangles.is_empty()).then_some(part));
+        }
     }
     Ok(())
 }
 
-fn clean(bytes: &[u8]) -> Result<String> {
+// Places in a corner, such as `1/2/3`.
+const TEXTURE_COORDINATE: usize = 1;
+const NORMAL: usize = 2;
+
+fn names_every(face: &str, place: usize) -> bool {
+    face.split(' ')
+        .all(|corner| corner.split('/').nth(place).is_some_and(|index| !index.is_empty()))
+}
+
+/// Where each face lies in the mesh's indices.
+fn corners_of_faces(mesh: &tobj::Mesh) -> impl Iterator<Item = Range<usize>> {
+    // A mesh of triangles alone lists no arities.
+    let arities = mesh.face_arities.iter().map(|&arity| arity as usize).chain(std::iter::repeat(3));
+    arities.scan(0, |end, arity| {
+        *end += arity;
+        (*end <= mesh.indices.len()).then(|| *end - arity..*end)
+    })
+}
+
+fn clean(bytes: &[u8], model: &mut Model) -> Result<String> {
     let mut text = String::with_capacity(bytes.len());
     for line in files::clean_lines(&files::decode(bytes)) {
         if let Some(continued) = line.strip_suffix(" \\") {
@@ -68,13 +86,22 @@ fn clean(bytes: &[u8]) -> Result<String> {
         }
         let start = text.rfind('\n').map_or(0, |newline| newline + 1);
         text += &line;
-        // The parser would take a face that was cut short for a line.
+        // The parser goes by the count of corners alone, so it would draw a long line as a face,
+        // and drop a face that was cut short.
         let mut words = text[start..].split(' ');
-        ensure!(
-            words.next() != Some("f") || words.count() >= 3,
-            "the face {:?} has fewer than three corners",
-            &text[start..]
-        );
+        match words.next() {
+            Some("l" | "p") => {
+                model.unused.insert("points and lines".into());
+                text.truncate(start);
+                continue;
+            }
+            Some("f") => ensure!(
+                words.count() >= 3,
+                "the face {:?} has fewer than three corners",
+                &text[start..]
+            ),
+            _ => {}
+        }
         text.push('\n');
     }
     Ok(text)
@@ -119,19 +146,26 @@ fn material(mtl: &tobj::Material, model: &mut Model) -> Material {
 }
 
 /// One vertex for each different corner.
-fn part(mesh: &tobj::Mesh, trust_normals: bool) -> Result<Part> {
+fn part(
+    mesh: &tobj::Mesh,
+    faces: impl Iterator<Item = Range<usize>>,
+    trust_normals: bool,
+    trust_uvs: bool,
+) -> Result<Part> {
     let (positions, normals): (&[Vec3], &[Vec3]) =
         (bytemuck::cast_slice(&mesh.positions), bytemuck::cast_slice(&mesh.normals));
     let (colors, uvs): (&[Vec3], &[Vec2]) =
         (bytemuck::cast_slice(&mesh.vertex_color), bytemuck::cast_slice(&mesh.texcoords));
     let white = if mesh.vertex_color.iter().any(|&channel| channel > 1.5) { 255.0 } else { 1.0 };
     let complete = |indices: &[u32]| indices.len() == mesh.indices.len();
-    let (has_normals, has_uvs) =
-        (trust_normals && complete(&mesh.normal_indices), complete(&mesh.texcoord_indices));
+    let (has_normals, has_uvs) = (
+        trust_normals && complete(&mesh.normal_indices),
+        trust_uvs && complete(&mesh.texcoord_indices),
+    );
 
     let mut part = Part { uvs: vec![Vec::new(); usize::from(has_uvs)], ..Part::default() };
     let mut known = rustc_hash::FxHashMap::default();
-    let mut vertex = |corner: usize| {
+    let mut vertex = |part: &mut Part, corner: usize| {
         let (normal, uv) = (
             has_normals.then(|| mesh.normal_indices[corner] as usize),
             has_uvs.then(|| mesh.texcoord_indices[corner] as usize),
@@ -151,13 +185,13 @@ fn part(mesh: &tobj::Mesh, trust_normals: bool) -> Result<Part> {
             part.positions.len() as u32 - 1
         })
     };
-    let corners: Vec<u32> = (0..mesh.indices.len()).map(&mut vertex).collect();
+    let mut corners = Vec::new();
+    for face in faces {
+        corners.clear();
+        corners.extend(face.map(|corner| vertex(&mut part, corner)));
+        polygon::add(&mut part, &corners)?;
+    }
     ensure!(part.colors.iter().all(|color| color.is_finite()), "a vertex colour is not finite");
     part.colors = color::decode(&part.colors);
-
-    let (mut rest, mut arities) = (&corners[..], mesh.face_arities.iter());
-    while let Some(face) = rest.split_off(..arities.next().map_or(3, |&arity| arity as usize)) {
-        polygon::add(&mut part, face)?;
-    }
     Ok(part)
 }

@@ -197,8 +197,12 @@ fn has(definition: &ElementDef, names: &[&str]) -> bool {
 
 /// The header, through its last line's end, and the rest.
 fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    // A binary body may begin with either byte, so the line of "ply" says how lines end.
+    let start = bytes.windows(3).position(|word| word == b"ply")?;
+    let mut after = bytes[start..].iter().skip_while(|byte| !b"\r\n".contains(byte));
+    let line_end = if after.find(|&&byte| byte != b'\r')? == &b'\n' { b'\n' } else { b'\r' };
     let mut end = 0;
-    bytes.split_inclusive(|&byte| byte == b'\n').find_map(|line| {
+    bytes.split_inclusive(|&byte| byte == line_end).find_map(|line| {
         end += line.len();
         line.trim_ascii_start().starts_with(b"end_header").then(|| bytes.split_at(end))
     })
