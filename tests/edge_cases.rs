@@ -141,3 +141,38 @@ fn light_on_a_turned_vertex() {
         vertexlight_testkit::checks::accurate(&engine, &case);
     }
 }
+
+#[test]
+fn a_light_too_far_to_square_darkens_nothing() {
+    let one_over_distance = Attenuation::inverse_polynomial(0.0, 1.0, 0.0);
+    let light = Light::point([0.0, 0.0, 1e30], [1.0; 3], one_over_distance).with_ambient([1.0; 3]);
+    let case = Case::new(&[light], Material::phong([1.0; 3], [1.0; 3], 4.0)).with_ambient(0.25);
+    for engine in Engine::all() {
+        assert_eq!(engine.shade(&case)[0][0].color, [0.25, 0.25, 0.25, 1.0], "{}", engine.name);
+    }
+}
+
+/// The product of their squared distances underflows.
+#[test]
+fn a_light_and_a_viewer_almost_on_the_vertex_make_no_flare() {
+    for near in [1e-9, 1e-10, 1e-11, 1e-13].map(|z| [0.0, 0.0, z]) {
+        let light = Light::point(near, [1.0; 3], Attenuation::NONE);
+        let case = Case::new(&[light], Material::phong([0.0; 3], [1.0; 3], 10.0))
+            .seen_by(Viewer::at(near));
+        for engine in Engine::all() {
+            let red = engine.shade(&case)[0][0].color[0];
+            assert!((0.0..=1.0).contains(&red), "{}: {red} at {near:?}", engine.name);
+        }
+    }
+}
+
+#[test]
+fn srgb_keeps_the_largest_floats_finite() {
+    for shader in copiers() {
+        let mut floats = [[0.0; 3]];
+        let colors = colored(Input::constant([-3e38, 3e38, 0.0]));
+        shader.shade(colors, Output::packed(&mut floats).with_srgb()).unwrap();
+        let [[low, high, _]] = floats;
+        assert!(low == f32::MIN && high > 1.0 && high.is_finite(), "{floats:?}");
+    }
+}

@@ -176,23 +176,46 @@ fn a_colour_may_replace_the_normal() {
     }
 }
 
+/// Lighting a vertex twice, as the last group of a run does, would read back its own result.
 #[test]
 fn raw_planes_may_be_both_read_and_written() {
-    let mesh = mesh(1111);
-    for shader in shaders(phong()) {
-        let mut planes =
-            [0, 1, 2].map(|axis| Vec::from_iter(mesh.iter().map(|vertex| vertex.normal[axis])));
-        let pointers = planes.each_mut().map(|plane| plane.as_mut_ptr());
-        // SAFETY: each plane has a float per vertex, and only this call uses it.
-        let (normals, output) = unsafe {
-            (
-                Input::from_raw_planes(pointers.map(<*mut f32>::cast_const), mesh.len()),
-                Output::from_raw_planes(pointers, mesh.len()),
-            )
-        };
-        shader.shade(Vertices::new(Input::strided(&mesh, POSITION), normals), output).unwrap();
-        let found = (0..mesh.len()).map(|i| planes.each_ref().map(|plane| plane[i]));
-        assert!(found.eq(floats(&shader, geometry(&mesh), mesh.len())));
+    for (shader, len) in
+        shaders(phong()).flat_map(|shader| (90..200).map(move |len| (shader.clone(), len)))
+    {
+        let mesh = mesh(len);
+        let mut expected = vec![[0.0; 4]; len];
+        shader.shade(geometry(&mesh), Output::packed4(&mut expected)).unwrap();
+        let mut expected_bytes = vec![[0; 4]; len];
+        shader.shade(geometry(&mesh), Output::rgba8(&mut expected_bytes)).unwrap();
+
+        // Planes 0 to 2 are the normals, and the result goes to these: four planes, or bytes.
+        for written in
+            [&[0, 1, 2, 3][..], &[0, 4, 5, 6], &[3, 1, 5, 6], &[3, 4, 2, 6], &[3, 4, 5, 0], &[1]]
+        {
+            let mut planes = [0, 1, 2, 0, 0, 0, 0]
+                .map(|axis| Vec::from_iter(mesh.iter().map(|vertex| vertex.normal[axis])));
+            let pointers = planes.each_mut().map(|plane| plane.as_mut_ptr());
+            // SAFETY: each plane has four bytes per vertex, and only this call uses it.
+            let (normals, output) = unsafe {
+                let output = match *written {
+                    [r, g, b, a] => Output::from_raw_planes([r, g, b, a].map(|i| pointers[i]), len),
+                    _ => Output::from_raw_parts(
+                        pointers[written[0]].cast(),
+                        4,
+                        len,
+                        Format::Rgba8.at(0),
+                    ),
+                };
+                (Input::from_raw_planes([0, 1, 2].map(|i| pointers[i].cast_const()), len), output)
+            };
+
+            shader.shade(Vertices::new(Input::strided(&mesh, POSITION), normals), output).unwrap();
+            let right = |i: usize| match *written {
+                [r, g, b, a] => [r, g, b, a].map(|plane| planes[plane][i]) == expected[i],
+                _ => planes[written[0]][i].to_ne_bytes() == expected_bytes[i],
+            };
+            assert!((0..len).all(right), "{len} vertices into {written:?}");
+        }
     }
 }
 

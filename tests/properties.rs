@@ -1,6 +1,7 @@
 //! The contract on random cases. The fuzz targets run the same generators and checks for longer.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use approx::assert_abs_diff_eq;
 use vertexlight::reference::{self, Side};
@@ -11,13 +12,17 @@ use vertexlight_testkit::{Case, Dice, Engine, backends, checks, for_all};
 #[test]
 fn every_backend_is_within_the_bound() {
     for engine in Engine::backends() {
-        let worst = Cell::new(0.0_f64);
+        // `.ci/mutants` reads the digest, to tell whether a mutant changes any bit.
+        let (worst, digest) = (Cell::new(0.0_f64), RefCell::new(DefaultHasher::new()));
         for_all(3000, |bytes| {
-            worst.set(
-                worst.get().max(checks::accurate(&engine, &Case::generate(&mut Dice::new(bytes)))),
-            )
+            let case = Case::generate(&mut Dice::new(bytes));
+            worst.set(worst.get().max(checks::accurate(&engine, &case)));
+            for shaded in engine.shade(&case).as_flattened() {
+                shaded.bits().hash(&mut *digest.borrow_mut());
+            }
         });
-        println!("{}: the worst error is {:.3} of the bound", engine.name, worst.get());
+        let (name, worst, digest) = (&engine.name, worst.get(), digest.borrow().finish());
+        println!("{name}: the worst error is {worst:.3} of the bound; digest {digest:x}");
     }
 }
 

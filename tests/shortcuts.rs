@@ -1,7 +1,7 @@
 //! Shortcuts keep the bound where their errors add up, and culling changes no bit.
 
 use vertexlight::reference::Vertex;
-use vertexlight::{Attenuation, Light, Material, Viewer};
+use vertexlight::{Attenuation, ColorSource, Light, Material, Term, Viewer};
 use vertexlight_testkit::{Case, Engine, checks};
 
 const WHITE: [f32; 3] = [1.0; 3];
@@ -112,4 +112,57 @@ fn culling_changes_no_bit() {
             );
         }
     }
+}
+
+#[test]
+fn culling_keeps_a_light_whose_range_ends_on_the_vertex() {
+    // Every light is at its range from the one place where all the vertices are.
+    let light = |i: usize| {
+        let place = [1.1, 2.3, 3.7].map(|rate| (rate * i as f32).sin() * 1.5_f32.powi(i as i32));
+        let range = place.iter().map(|&c| f64::from(c).powi(2)).sum::<f64>().sqrt() as f32;
+        Light::point(place, [0.0; 3], Attenuation::NONE.with_range(range)).with_ambient([1.0; 3])
+    };
+    let case = Case::new(&Vec::from_iter((1..60).map(light)), Material::lambert(WHITE));
+    let corners = [-1e12, 1e12].map(|c| Vertex::new([c; 3], [0.0, 0.0, 1.0]));
+    let unculled =
+        Case { vertices: vec![case.vertices[0], corners[0], corners[1]], ..case.clone() };
+    for engine in Engine::backends() {
+        let culled = engine.shade(&case)[0];
+        assert_eq!(culled, engine.shade(&unculled)[0], "{}", engine.name);
+        assert!((10.0..59.0).contains(&culled[0].color[0]), "{culled:?}");
+    }
+}
+
+/// The vertex has the same bits in a group that skips the light, and beside one that it reaches.
+#[track_caller]
+fn skipping_changes_no_bit(case: &Case, unlit: Vertex) {
+    let mut vertices = vec![unlit; 64];
+    vertices[63].position = [0.0; 3];
+    for engine in Engine::backends() {
+        let shaded = engine.shade(&Case { vertices: vertices.clone(), ..case.clone() });
+        assert_eq!(shaded[0][0].bits(), shaded[62][0].bits(), "{}", engine.name);
+    }
+}
+
+#[test]
+fn a_skipped_light_leaves_zero_with_the_same_sign() {
+    // Every term is −0, until a light that is out of range adds +0 to one of them.
+    let light =
+        Light::point([0.0; 3], WHITE, Attenuation::NONE.with_range(1.0)).with_ambient(WHITE);
+    let material = Material::lambert(WHITE)
+        .with_emissive([-0.0; 3])
+        .with_source(Term::Diffuse, ColorSource::Colors)
+        .with_source(Term::Specular, ColorSource::Colors);
+    let mut vertex = Vertex::new([5.0, 0.0, 0.0], WHITE);
+    vertex.colors[0] = Some([-1.0; 4]);
+    skipping_changes_no_bit(&Case::new(&[light], material).with_ambient(-0.0), vertex);
+}
+
+#[test]
+fn a_smooth_range_too_long_to_square_ends_where_its_shortcut_does() {
+    let attenuation = Attenuation::NONE.with_smooth_range(1e20);
+    let light = Light::point([0.0; 3], WHITE, attenuation).with_ambient(WHITE);
+    // Its squared distance is the largest float.
+    let vertex = Vertex::new([f32::MAX.sqrt(), 4.5e15, 0.0], WHITE);
+    skipping_changes_no_bit(&Case::new(&[light], Material::lambert(WHITE)), vertex);
 }

@@ -1,6 +1,8 @@
 //! Leaving out the lights whose range ends before a tile begins.
 //!
 //! Such a light adds exactly zero to every vertex of the tile, so no bit of the result changes.
+//! Rounding needs no margin: the distance to the box goes through the same steps as that to a
+//! vertex, each of them monotonic, so it cannot come out the greater.
 
 use alloc::vec::Vec;
 
@@ -16,9 +18,6 @@ use crate::simd::{Group, Lanes, MAX_REGISTER_LANES, Register, each};
 
 /// With no more ranged lights than this, each light's own shortcut is cheaper.
 const FEW: usize = 8;
-
-/// Covers the rounding by which a distance to the box may exceed one to a vertex in it.
-const SLACK: f32 = 1.0 + 1e-5;
 
 /// The lights that reach a tile. If more do than it holds, the tile gets every light.
 pub(crate) type Chosen = smallvec::SmallVec<[u32; CHOSEN]>;
@@ -41,7 +40,7 @@ impl Spheres {
             let mut block = [[-1.0; MAX_REGISTER_LANES]; 4];
             for (lane, light) in lights.iter().enumerate() {
                 let [x, y, z] = light.constants.place;
-                let reach = light.constants.reach_squared * SLACK;
+                let reach = light.constants.reach_squared;
                 let sphere = [x, y, z, if is_ranged(&light) { reach } else { f32::INFINITY }];
                 (0..4).for_each(|plane| block[plane][lane] = sphere[plane]);
             }

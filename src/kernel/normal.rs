@@ -48,7 +48,7 @@ pub(crate) struct Normal<L> {
     /// Before normalising.
     pub(crate) raw: Vec3<L>,
     pub(crate) raw_squared: L,
-    /// N. Its length may be 2⁻¹⁴ off, which only the diffuse term is left to feel.
+    /// N. Its length may be 2⁻¹⁴ off, which only the diffuse term and the harmonics feel.
     pub(crate) vector: Vec3<L>,
 }
 
@@ -61,13 +61,6 @@ pub(crate) fn normal<L: Lanes>(
     let front = distort(given, &frame.normal_matrix, options.distortion, Triangle::Lower);
     let raw = if options.back { -front } else { front }.named("raw_normal");
     let raw_squared = raw.length_squared().named("raw_normal_squared");
-    let vector = if !options.normalize {
-        raw
-    } else if options.harmonics {
-        // They square N, and would double an estimate's error.
-        raw * raw_squared.rsqrt()
-    } else {
-        raw * raw_squared.rsqrt_estimate()
-    };
+    let vector = if options.normalize { raw * raw_squared.rsqrt_estimate() } else { raw };
     Normal { raw, raw_squared, vector: vector.named("normal") }
 }

@@ -111,6 +111,7 @@ impl<L: Lanes> Base<L> {
         };
         let half = half.named("halfway");
         let squared = half.length_squared().named("halfway_squared");
+        // `TINY` keeps a lane with next to no normal clear of denormals.
         let lengths = squared.mul_add(sight.squared, L::splat(TINY));
         (Self::new(normal.dot(half), lengths), squared.gt(noise))
     }
@@ -123,6 +124,7 @@ impl<L: Lanes> Base<L> {
             let base = self.rough * self.correction * L::splat(0.5);
             // Rounding can leave a cosine above 1, and a huge exponent would make much of it.
             let base = if options.normalize { base.min(L::splat(1.0)) } else { base };
+            // Under 0⁰ = 1 a base at or below 0 is visible, and WGSL leaves its power undefined.
             return base.max(L::splat(TINY)).pow(L::uniform(material.shininess));
         }
         let gap = self.rough.neg_mul_add(self.correction, L::splat(2.0));

@@ -33,7 +33,9 @@ impl Part {
 
     #[inline]
     fn positive(self, field: &'static str, value: f32) -> Checked {
-        self.require(value > 0.0 && value.is_finite(), field, value, "finite and above 0")
+        // By its bits, since a comparison takes a denormal for 0 if the host flushes them.
+        let holds = (1..=f32::MAX.to_bits()).contains(&value.to_bits());
+        self.require(holds, field, value, "finite and above 0")
     }
 
     #[inline]

@@ -152,6 +152,11 @@ pub fn light_on_the_vertex(engine: &Engine) {
 pub fn ambient_of_a_light_on_the_vertex(engine: &Engine) {
     let light = Light::point(BLACK, WHITE, ONE_OVER_D).with_ambient([0.5 / Attenuation::MAX; 3]);
     expect(engine, &Case::new(&[light], lambert()), 0.5);
+    // A zero L is at a right angle to a cone's axis.
+    for (half_degrees, expected) in [(80.0, 0.0), (100.0, 0.5)] {
+        let spot = light.with_cone(Z, Cone::opengl_half_degrees(half_degrees, 0.0));
+        expect(engine, &Case::new(&[spot], lambert()), expected);
+    }
 }
 
 pub fn viewer_on_the_vertex(engine: &Engine) {

@@ -62,9 +62,9 @@ impl Case {
 
         let mut case = Self::new(&[], material(dice, options, normals));
         (case.scene, case.model) = (scene, model.to_cols_array_2d());
-        case.two_sided = options && dice.one_in(4);
+        case.two_sided = dice.one_in(4);
         case.specular_output = separate || options && dice.one_in(8);
-        case.back_material = (options && dice.one_in(3)).then(|| material(dice, options, normals));
+        case.back_material = dice.one_in(3).then(|| material(dice, options, normals));
         if options && dice.one_in(8) {
             case.normal_matrix = Some(
                 (Mat3::from_quat(rotation(dice)) * dice.between(0.7, 1.05)).to_cols_array_2d(),
@@ -140,7 +140,7 @@ fn vertex(dice: &mut Dice<'_>, normals: Normals, streams: [bool; 4]) -> Vertex {
 
 fn material(dice: &mut Dice<'_>, options: bool, normals: Normals) -> Material {
     let shininess = match (dice.below(4), normals) {
-        (0, _) => dice.pick(&[0.0, 0.001, 1.0, 2.0, 3.0, 3.7, 4.0, 24.99, 25.0, 32.0]),
+        (0, _) => dice.pick(&[0.0, 0.001, 1.0, 2.0, 3.0, 3.7, 6.99, 7.0, 24.99, 25.0, 32.0]),
         (1, Normals::Normalized) => dice.pick(&[128.0, 999.0, 1000.0, 5000.0, 1e9]),
         (_, Normals::Normalized) => dice.magnitude(0.3, 300.0),
         _ => dice.magnitude(0.3, 20.0),
