@@ -37,8 +37,8 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// Built where the caller wants it. Returning a local would copy all of its kilobytes, which
-    /// costs as much as lighting twenty vertices.
+    /// Built where the caller wants it. Returning a local would copy its 3.5 KB, a tenth of a
+    /// small draw's time.
     #[inline(never)]
     #[allow(unsafe_code)]
     pub(super) fn new(scene: &Scene<'_>, material: &Material, model: &[[f32; 4]; 4]) -> Self {
@@ -86,8 +86,12 @@ impl State {
     }
 
     pub(super) fn set_back(&mut self, material: Option<&Material>) {
-        let Some(material) = material else { return self.back = None };
-        self.back.insert(Side::unprepared(material)).prepare(self.setting.normals);
+        match material {
+            Some(material) => {
+                self.back.insert(Side::unprepared(material)).prepare(self.setting.normals)
+            }
+            None => self.back = None,
+        }
         self.color_lights(BACK);
     }
 
@@ -118,6 +122,7 @@ impl State {
     fn take_lights(&mut self, lights: &[Light]) {
         self.lights.clear();
         self.prepared.clear();
+        // Pushing one by one is quicker than `extend` for a few, and reserving is a call.
         if lights.len() > INLINE_LIGHTS {
             self.lights.reserve_exact(lights.len());
             self.prepared.reserve_exact(lights.len());
@@ -133,9 +138,7 @@ impl State {
         }
         self.place_scene();
         self.color_lights(FRONT);
-        if self.back.is_some() {
-            self.color_lights(BACK);
-        }
+        self.color_lights(BACK);
     }
 
     fn place_scene(&mut self) {

@@ -94,7 +94,7 @@ macro_rules! stream {
         impl $c {
             #[inline(always)]
             fn is_absent(&self) -> bool {
-                self.data.addr() | self.stride | self.format as usize == 0
+                self.data.is_null() & (self.stride == 0) & (self.format == 0)
             }
 
             /// Refuses a stream that is absent, too.
