@@ -1,7 +1,7 @@
 //! From each format to planes of floats, and back.
 
 use super::format::Format;
-use super::tile::Scratch;
+use super::tile::{Planes, Scratch};
 use super::view::{Storage, Strip, View};
 use crate::backend::Task;
 use crate::math::srgb;
@@ -101,10 +101,23 @@ fn decode_floats<R: Register, const N: usize, const BYTES: usize>(
     first_channel: usize,
 ) {
     let planes = planes.channels::<N>(first_channel);
-    each_register!(at in count => {
-        let words = strip.gather::<R, BYTES>(at);
-        planes.store(at, each!(i < N => Group([words[i]])))
-    });
+    match strip.packed::<BYTES>() {
+        // This loop need not first prepare for any stride. Its last register overlaps, and is whole.
+        Some(packed) if count >= R::LANES => each_register!(at in count => {
+            decode_register::<R, N, BYTES>(packed, at.min(count - R::LANES), planes)
+        }),
+        _ => each_register!(at in count => decode_register::<R, N, BYTES>(strip, at, planes)),
+    }
+}
+
+#[inline(always)]
+fn decode_register<R: Register, const N: usize, const BYTES: usize>(
+    strip: Strip<'_>,
+    at: usize,
+    planes: Planes<'_, N, true>,
+) {
+    let words = strip.gather::<R, BYTES>(at);
+    planes.store(at, each!(i < N => Group([words[i]])));
 }
 
 /// A true division, so that a byte and its float give the same bits.

@@ -283,6 +283,12 @@ pub(super) struct Strip<'a> {
 type Block = [u8; 16 * MAX_REGISTER_LANES];
 
 impl Strip<'_> {
+    /// The same strip with its stride known to the compiler, if that is `BYTES`.
+    #[inline(always)]
+    pub(super) fn packed<const BYTES: usize>(self) -> Option<Self> {
+        if self.stride == BYTES { Some(Self { stride: BYTES, ..self }) } else { None }
+    }
+
     /// The first `BYTES` of each element from `at`, as words. Lanes past the end are zero.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn gather<R: Register, const BYTES: usize>(self, at: usize) -> [R; 4] {

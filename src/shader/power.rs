@@ -28,6 +28,8 @@ const ROUGH: f64 = 1.0 - 4e-4;
 struct Band {
     shininess: Range<f32>,
     coefficients: [Quartic; 5],
+    /// Likewise a quartic in `1 / s`.
+    visible_above: Quartic,
 }
 
 /// Constant first.
@@ -52,17 +54,21 @@ impl Band {
             interpolate(scaled_gaps, fourth_roots)
         });
         let coefficients = five!(k => interpolate(inverses, five!(j => fits[j][k])));
-        Self { shininess, coefficients }
+        let visible_above =
+            interpolate(inverses, five!(j => decay(FAINTEST * inverses[j]) * ROUGH));
+        Self { shininess, coefficients, visible_above }
     }
 
     #[inline]
-    fn fit(&self, shininess: f64) -> [f32; 5] {
-        let (inverse, square) = (1.0 / shininess, shininess * shininess);
+    fn plan(&self, shininess: f64) -> Plan {
+        let (x, square) = (1.0 / shininess, shininess * shininess);
+        let at = |[a, b, c, d, e]: Quartic| (a + b * x) + (x * x) * ((c + d * x) + (x * x) * e);
         let powers = [1.0, shininess, square, square * shininess, square * square];
-        five!(k => {
-            let [a, b, c, d, e] = self.coefficients[k];
-            (powers[k] * (a + inverse * (b + inverse * (c + inverse * (d + inverse * e))))) as f32
-        })
+        Plan {
+            power: Power::Fitted,
+            fit: five!(k => (powers[k] * at(self.coefficients[k])) as f32),
+            visible_above: at(self.visible_above) as f32,
+        }
     }
 }
 
@@ -75,14 +81,12 @@ pub(super) struct Plan {
 /// `bounded` says that the base cannot pass 1, beyond which a fit is wrong.
 #[inline]
 pub(super) fn plan(shininess: f32, bounded: bool, zero_to_the_zero_is_one: bool) -> Plan {
-    let per_y = 1.0 / f64::from(shininess);
     if bounded && let Some(band) = BANDS.iter().find(|band| band.shininess.contains(&shininess)) {
-        let visible_above = (decay(per_y * FAINTEST) * ROUGH) as f32;
-        return Plan { power: Power::Fitted, fit: band.fit(shininess.into()), visible_above };
+        return band.plan(shininess.into());
     }
 
     let visible_above = if shininess > 0.0 {
-        ((libm::exp(-per_y * FAINTEST) * ROUGH) as f32).max(TINY)
+        ((libm::exp(-FAINTEST / f64::from(shininess)) * ROUGH) as f32).max(TINY)
     } else if shininess == 0.0 && zero_to_the_zero_is_one {
         f32::MIN
     } else {
@@ -98,16 +102,13 @@ pub(super) fn plan(shininess: f32, bounded: bool, zero_to_the_zero_is_one: bool)
     Plan { power, fit, visible_above }
 }
 
-/// e^−x for x in [0, 6]: a Taylor series at x / 16, squared four times. Far quicker than `exp`,
-/// and good to 2e-8 up to x = 1.5, where the nodes lie.
-#[inline]
+/// e^−x for x in [0, 3], at compile time.
 const fn decay(x: f64) -> f64 {
-    let x = x * (-1.0 / 16.0);
-    let square = x * x;
-    let tail = (1.0 / 24.0 + x * (1.0 / 120.0)) * square + (0.5 + x * (1.0 / 6.0));
-    let root16 = tail * square + (1.0 + x);
-    let root4 = (root16 * root16) * (root16 * root16);
-    (root4 * root4) * (root4 * root4)
+    let (mut sum, mut order) = (1.0, 30.0);
+    while order > 0.0 {
+        (sum, order) = (1.0 - sum * x / order, order - 1.0);
+    }
+    sum
 }
 
 /// The quartic through five points, by Newton's divided differences.
