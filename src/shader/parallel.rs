@@ -39,16 +39,16 @@ impl Shader {
         let threads = wanted.min(rayon::current_num_threads());
         let least = SHARE_WORK.div_ceil(work_per_vertex);
         let queue = Queue { rest: Mutex::new(Some((vertices, outputs))), threads, least };
-        let work = || {
-            while let Some((vertices, outputs)) = queue.take() {
+        let work = |spared| {
+            while let Some((vertices, outputs)) = queue.take(spared) {
                 self.state.shade(&vertices, &outputs).expect("the whole call was checked");
             }
         };
-        // The caller works too. Were it to hand everything over, it would wait for one thread to
-        // wake another, and then to be woken itself.
+        // Waking a thread takes as long as several shares. So the caller starts at once, and is
+        // left the last shares, so that it need not sleep until its helpers finish.
         rayon::in_place_scope(|scope| {
-            (1..threads).for_each(|_| scope.spawn(|_| work()));
-            work();
+            (1..threads).for_each(|_| scope.spawn(|_| work(3 * least)));
+            work(0);
         });
         Ok(())
     }
@@ -74,13 +74,14 @@ struct Queue<'v, 'o> {
 
 impl<'v, 'o> Queue<'v, 'o> {
     /// Shares begin long, which memory likes, and shrink so that the threads finish together.
-    fn take(&self) -> Option<Call<'v, 'o>> {
+    /// `None` once no more than `spared` vertices are left.
+    fn take(&self, spared: usize) -> Option<Call<'v, 'o>> {
         let mut rest = self.rest.lock().expect("splitting does not panic");
-        let (vertices, outputs) = rest.take()?;
+        let (vertices, outputs) = rest.take_if(|(_, outputs)| outputs.len() > spared)?;
         let share =
             (outputs.len() / (2 * self.threads)).max(self.least).next_multiple_of(WHOLE_GROUPS);
         let (vertices, outputs) = (vertices.split_at(share), outputs.split_at(share));
-        *rest = (outputs.1.len() > 0).then_some((vertices.1, outputs.1));
+        *rest = Some((vertices.1, outputs.1));
         Some((vertices.0, outputs.0))
     }
 }

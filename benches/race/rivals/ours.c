@@ -1,5 +1,6 @@
 // The workloads of scene.h, through vertexlight's C interface. Here `model` is columns.
 #include <stdlib.h>
+#include <string.h>
 
 #include "../../../crates/capi/include/vertexlight.h"
 #include "scene.h"
@@ -7,6 +8,8 @@
 #define RGB(from) from[0], from[1], from[2]
 
 static vertexlight_shader *shader;
+// Null for the best, as a program would pass.
+static const char *backend;
 
 static void check(vertexlight_status status) {
     if (status != VERTEXLIGHT_OK) abort();
@@ -39,7 +42,8 @@ void prepare(const struct Scene *s) {
     const vertexlight_material front = material(s->diffuse, s->specular, s->shininess);
     const vertexlight_material back = material(s->back_diffuse, s->back_specular, s->shininess);
     if (!shader) check(vertexlight_shader_create(&shader));
-    check(vertexlight_shader_set_backend(shader, BACKEND));
+    backend = strcmp(BACKEND, vertexlight_backend_name(0)) ? BACKEND : NULL;
+    check(vertexlight_shader_set_backend(shader, backend));
     check(vertexlight_shader_set_scene(shader, &scene));
     check(vertexlight_shader_set_material(shader, &front, &back));
 }
@@ -54,11 +58,11 @@ void shade(const struct Scene *s, int count, const float *const *src, float *con
     vertices.normals = (vertexlight_input)PLANES(src + 3);
     outputs.color = (vertexlight_output)PLANES(dst);
 #if defined(NORMALS)
-    check(vertexlight_transform_normals(s->model[0], count, &vertices.normals, &outputs.color, BACKEND));
+    check(vertexlight_transform_normals(s->model[0], count, &vertices.normals, &outputs.color, backend));
 #elif defined(CLIP)
     outputs.color.format = VERTEXLIGHT_FORMAT_PLANAR4;
     outputs.color.planes[3] = dst[3];
-    check(vertexlight_transform_clip_positions(s->model[0], count, &vertices.positions, &outputs.color, BACKEND));
+    check(vertexlight_transform_clip_positions(s->model[0], count, &vertices.positions, &outputs.color, backend));
 #else
 #if defined(COLORS)
     vertices.colors = (vertexlight_input)PLANES(src + 6);
