@@ -176,3 +176,19 @@ fn srgb_keeps_the_largest_floats_finite() {
         assert!(low == f32::MIN && high > 1.0 && high.is_finite(), "{floats:?}");
     }
 }
+
+/// The guard against a zero length shortens such a normal a little, and the power magnifies that.
+#[test]
+fn the_shortest_normal_under_a_sharp_highlight() {
+    let light = Light::point([0.0; 3], [1.0; 3], Attenuation::NONE);
+    let case = Case::new(&[light], Material::phong([0.0; 3], [1.0; 3], 300.0))
+        .seen_by(Viewer::at([0.0; 3]))
+        .with_vertex([-1e-4; 3], [1e-12 / 3.0_f32.sqrt(); 3]);
+    for engine in Engine::all() {
+        assert_abs_diff_eq!(
+            engine.shade(&case)[0][0].color[0],
+            1.0,
+            epsilon = 2e-4 * 300.0 / 128.0
+        );
+    }
+}

@@ -9,6 +9,9 @@ use vertexlight::{
 
 use crate::{Case, Dice};
 
+/// Of those in the contract's domain, apart from zero.
+const SHORTEST_NORMAL: f32 = 1e-12;
+
 /// A vertex in the space of the lights, for them to aim at.
 #[derive(Clone, Copy)]
 struct Target {
@@ -84,6 +87,10 @@ impl Case {
             if spread < 1.0 {
                 (other.position, other.normal) =
                     (toward(anchor.position, other.position), toward(anchor.normal, other.normal));
+                // A short step from a zero normal towards a short one leaves the domain.
+                if Vec3::from(other.normal).length() < SHORTEST_NORMAL {
+                    other.normal = anchor.normal;
+                }
             }
             case.vertices.push(other);
         }
@@ -121,7 +128,7 @@ fn model(dice: &mut Dice<'_>, unit: f32, normals: Normals) -> Mat4 {
 fn vertex(dice: &mut Dice<'_>, normals: Normals, streams: [bool; 4]) -> Vertex {
     let length = match (dice.below(16), normals) {
         (15, _) => 0.0,
-        (12.., Normals::Normalized) => dice.magnitude(1e-12, 1e12),
+        (12.., Normals::Normalized) => dice.magnitude(SHORTEST_NORMAL, 1e12),
         (8.., _) => dice.between(0.3, 1.02),
         _ => 1.0,
     };
