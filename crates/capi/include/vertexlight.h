@@ -462,8 +462,8 @@ vertexlight_status vertexlight_shade(const struct vertexlight_shader *shader,
                                      const struct vertexlight_vertices *vertices,
                                      const struct vertexlight_outputs *outputs);
 
-// vertexlight_shade, shared among threads where that is faster, with the same results. The first
-// such call starts one thread per core, or RAYON_NUM_THREADS of them, and they stay.
+// vertexlight_shade, shared among threads where that is faster, with the same results. A shared
+// call allocates. The first starts a thread per core, or RAYON_NUM_THREADS of them, and they stay.
 vertexlight_status vertexlight_par_shade(const struct vertexlight_shader *shader,
                                          size_t count,
                                          const struct vertexlight_vertices *vertices,

@@ -193,8 +193,8 @@ pub unsafe extern "C" fn vertexlight_shade(
     }
 }
 
-/// vertexlight_shade, shared among threads where that is faster, with the same results. The first
-/// such call starts one thread per core, or RAYON_NUM_THREADS of them, and they stay.
+/// vertexlight_shade, shared among threads where that is faster, with the same results. A shared
+/// call allocates. The first starts a thread per core, or RAYON_NUM_THREADS of them, and they stay.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vertexlight_par_shade(
     shader: *const vertexlight_shader,
