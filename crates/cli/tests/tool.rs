@@ -148,7 +148,7 @@ fn every_format_draws_the_same_square_however_it_was_saved() {
         ("old mac.obj", SQUARE_OBJ.replace('\n', "\r").into_bytes()),
         (
             "polyline.obj",
-            format!("{SQUARE_OBJ}v 2 2 0\nv 2 -2 0\nl 2 3 5 6\np 1 5 6\n").into_bytes(),
+            SQUARE_OBJ.replace("f ", "v 2 2 0\nv 2 -2 0\nl 2 3 5 6\np 1 5 6\nf ").into_bytes(),
         ),
         ("binary.ply", binary_ply),
         ("a.stl", ascii_stl().into_bytes()),
