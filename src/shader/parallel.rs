@@ -6,8 +6,7 @@ use super::Shader;
 use crate::buffers::{InPlace, Outputs, Vertices};
 use crate::error::Error;
 
-/// The least work worth a thread, in vertices × (lights + 1). It takes some 20 µs, several times
-/// what waking one does.
+/// The least work worth a thread, in vertices × (lights + 1). It takes some 20 µs.
 const THREAD_WORK: usize = 1 << 17;
 
 /// The least that a thread takes at a time, in the same unit.

@@ -30,6 +30,7 @@ macro_rules! entry {
         guard(|| unsafe { $($body)* })
     };
 }
+pub(super) use entry;
 
 unsafe fn handle<'a>(shader: *mut vertexlight_shader) -> Result<&'a mut vertexlight_shader> {
     // SAFETY: passed on from the caller.

@@ -5,7 +5,7 @@ use std::ffi::{c_char, c_void};
 use lighting::Stream;
 use lighting::wgsl::{Interface, Program, parameters};
 
-use super::shader::vertexlight_shader;
+use super::shader::{entry, vertexlight_shader};
 use super::status::{Failure, Result, guard, required, vertexlight_status};
 
 /// Where the parameters are bound, and flags for the optional inputs and outputs.
@@ -51,12 +51,11 @@ pub unsafe extern "C" fn vertexlight_wgsl_source(
     text: *mut c_char,
     size: *mut usize,
 ) -> vertexlight_status {
-    // SAFETY: C vouches for its pointers, and null or misaligned ones are refused.
-    guard(|| unsafe {
+    entry! {
         let (shader, interface) = (required("shader", shader)?, required("streams", streams)?);
         let source = Program::new(&shader.shader, interface.convert()).source() + "\0";
         copy_out(source.as_bytes(), text.cast(), size)
-    })
+    }
 }
 
 /// The contents of that storage buffer. `bytes` and `size` act as `text` and `size` do above.
@@ -66,10 +65,9 @@ pub unsafe extern "C" fn vertexlight_wgsl_parameters(
     bytes: *mut c_void,
     size: *mut usize,
 ) -> vertexlight_status {
-    // SAFETY: C vouches for its pointers, and null or misaligned ones are refused.
-    guard(|| unsafe {
+    entry! {
         copy_out(&parameters(&required("shader", shader)?.shader), bytes.cast(), size)
-    })
+    }
 }
 
 /// # Safety
