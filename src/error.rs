@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::stream::Stream;
+
 /// Why a call did nothing. Whatever returns one has written no output and changed no state.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -48,15 +50,31 @@ pub enum Error {
     },
     /// A point light or a viewer at a point needs positions, and none were given.
     MissingPositions,
+    /// An output cannot be computed, because the shader or the call lacks something.
+    #[non_exhaustive]
+    Missing {
+        /// The output that was asked for.
+        stream: Stream,
+        /// What it needs, and how to give that.
+        needs: &'static str,
+    },
+    /// The shader has no light at this index.
+    #[non_exhaustive]
+    NoSuchLight {
+        /// The index given.
+        index: usize,
+        /// The lights that the shader has.
+        count: usize,
+    },
 }
 
 /// What a bad parameter belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Part {
     /// The light at this index of the scene's slice.
     Light(usize),
-    /// The scene's ambient light or viewer.
+    /// The scene's ambient light, viewer or view matrix.
     Scene,
     /// The material.
     Material,
@@ -64,36 +82,14 @@ pub enum Part {
     BackMaterial,
     /// The model, normal or clip matrix.
     Matrix,
-}
-
-/// One of the buffers of a call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stream {
-    /// The positions read.
-    Positions,
-    /// The normals read.
-    Normals,
-    /// The first vertex colours read.
-    Colors,
-    /// The second vertex colours read.
-    SecondColors,
-    /// The surface colours read.
-    Surface,
-    /// The occlusion factors read.
-    Occlusion,
-    /// The main output.
-    Output,
-    /// The separate highlight.
-    SpecularOutput,
-    /// The back side's colour.
-    BackOutput,
-    /// The back side's separate highlight.
-    BackSpecularOutput,
+    /// The projection or its viewport.
+    Projection,
+    /// The fog.
+    Fog,
 }
 
 /// What is wrong with a stream's layout. Sizes are in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Flaw {
     /// Its planes differ in length.
@@ -117,6 +113,8 @@ pub enum Flaw {
         /// The size of the buffer.
         len: usize,
     },
+    /// It is a field, but the outputs were not made from vertex structs.
+    NoVertices,
 }
 
 impl fmt::Display for Error {
@@ -135,6 +133,10 @@ impl fmt::Display for Error {
             Self::MissingPositions => {
                 f.write_str("positions: missing, but a light or the viewer is at a point")
             }
+            Self::Missing { stream, needs } => write!(f, "{stream}: cannot be computed without {needs}"),
+            Self::NoSuchLight { index, count } => {
+                write!(f, "light {index}: the shader has only {count} lights")
+            }
         }
     }
 }
@@ -149,24 +151,9 @@ impl fmt::Display for Part {
             Self::Material => f.write_str("material"),
             Self::BackMaterial => f.write_str("back material"),
             Self::Matrix => f.write_str("matrix"),
+            Self::Projection => f.write_str("projection"),
+            Self::Fog => f.write_str("fog"),
         }
-    }
-}
-
-impl fmt::Display for Stream {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Positions => "positions",
-            Self::Normals => "normals",
-            Self::Colors => "colors",
-            Self::SecondColors => "second colors",
-            Self::Surface => "surface colors",
-            Self::Occlusion => "occlusion",
-            Self::Output => "output",
-            Self::SpecularOutput => "specular output",
-            Self::BackOutput => "back output",
-            Self::BackSpecularOutput => "back specular output",
-        })
     }
 }
 
@@ -182,6 +169,7 @@ impl fmt::Display for Flaw {
             Self::PastEnd { end, len } => {
                 write!(f, "the last element ends at byte {end}, but the buffer has {len}")
             }
+            Self::NoVertices => f.write_str("it is a field, which needs Outputs::fields_of"),
         }
     }
 }

@@ -16,33 +16,29 @@ extern crate alloc;
 #[cfg(target_endian = "big")]
 compile_error!("the 8- and 16-bit formats are decoded as little-endian words");
 
-mod backend;
-mod buffers;
 mod conventions;
 mod error;
-mod kernel;
 mod math;
+mod plan;
 pub mod reference;
 mod scene;
 mod shader;
 mod simd;
-#[cfg(test)]
-mod sweeps;
+mod stages;
+mod state;
+mod stream;
+mod streams;
+mod terms;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 
-pub use backend::Backend;
-pub use buffers::{
-    Field, FieldOr, Format, InPlace, Input, Output, Outputs, VertexBuffer, Vertices,
-};
 pub use conventions::{direct3d9, gltf, opengl, unity};
-pub use error::{Error, Flaw, Part, Stream};
+pub use error::{Error, Flaw, Part};
+pub use math::matrix::IDENTITY;
 pub use scene::{
-    Attenuation, ColorSource, Cone, Facing, Harmonics, Light, Material, Normals, Scene, Term,
-    Viewer,
+    Attenuation, ClipSummary, ColorSource, Cone, Facing, Fog, Harmonics, Light, Material, Normals, Projection, Scene, Term, Viewer,
 };
 pub use shader::{Shader, Transform};
-
-/// The model matrix of vertices that are already in the space of the lights.
-pub const IDENTITY: [[f32; 4]; 4] =
-    [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
+pub use simd::Backend;
+pub use stream::Stream;
+pub use streams::{Field, FieldOr, Format, InPlace, Input, Output, Outputs, VertexBuffer, Vertices};

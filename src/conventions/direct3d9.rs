@@ -1,19 +1,25 @@
 //! Fixed-function lighting as in Direct3D 9, from Direct3D's own parameters.
 //!
-//! Lights are in camera space, and the model matrix is world × view. A `D3DMATRIX` is already laid
-//! out as our four columns. Every default is Direct3D's, and where its documentation and Wine
-//! differ this follows Wine. The highlight is always [its own output](crate::Outputs::with_specular).
+//! Lights are in world space, [`State::view`] is the view matrix, and the model matrix is the world
+//! matrix. Both may be any finite matrix, and a `D3DMATRIX` is already laid out as our four columns.
+//! Every default is Direct3D's, and where its documentation and Wine differ this follows Wine.
+//!
+//! The highlight is always [its own output](crate::Outputs::with_specular). With specular off, that
+//! output gets the second vertex colour, or zeros in a call that has none. Under vertex fog its
+//! alpha is the fog factor.
 //!
 //! ```
 #![doc = include_str!("../../examples/direct3d9.rs")]
 //! ```
 
 use super::rgb;
-use crate::scene::{Attenuation, ColorSource, Cone, Normals, Scene, Term, Viewer};
-use crate::{Error, Shader};
+use crate::error::Error;
+use crate::math::matrix::{DRIFT, IDENTITY, Wide, rigid_rows};
+use crate::scene::{Attenuation, ColorSource, Cone, Fog, Highlight, Models, Normals, Scene, Secondary, Term, Viewer};
+use crate::shader::Shader;
 
 /// `D3DLIGHTTYPE`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LightType {
     /// `D3DLIGHT_POINT`.
@@ -41,7 +47,7 @@ pub struct Light {
     /// `Direction`: the way the light travels. A zero one leaves a directional light only its
     /// ambient colour, and is at right angles to every ray of a spot light.
     pub direction: [f32; 3],
-    /// `Range`. A negative one reaches nothing.
+    /// `Range`. A negative one reaches nothing, and an infinite one everything.
     pub range: f32,
     /// `Falloff`. A negative one brightens towards the edge, by up to 2⁶⁴.
     pub falloff: f32,
@@ -72,6 +78,7 @@ impl Default for Light {
 }
 
 impl From<Light> for crate::Light {
+    #[inline]
     fn from(d3d: Light) -> Self {
         let ([constant, linear, quadratic], diffuse) = (d3d.attenuation, rgb(d3d.diffuse));
         let attenuation = Attenuation::inverse_polynomial(constant, linear, quadratic);
@@ -87,6 +94,7 @@ impl From<Light> for crate::Light {
                 point.with_cone(d3d.direction, Cone::direct3d_full_radians(theta, phi, d3d.falloff))
             }
         };
+        let light = Self { specular_alpha: d3d.specular[3], ..light };
         light.with_ambient(rgb(d3d.ambient)).with_specular(rgb(d3d.specular)).lenient()
     }
 }
@@ -107,7 +115,7 @@ pub struct Material {
 }
 
 /// `D3DMATERIALCOLORSOURCE`. A colour that the vertices lack falls back to the material's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Source {
     /// `D3DMCS_MATERIAL`.
@@ -118,7 +126,22 @@ pub enum Source {
     Color2,
 }
 
-/// The material, and the render states that bear on lighting.
+/// `D3DFOGMODE`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FogMode {
+    /// `D3DFOG_NONE`.
+    #[default]
+    None,
+    /// `D3DFOG_EXP`.
+    Exp,
+    /// `D3DFOG_EXP2`.
+    Exp2,
+    /// `D3DFOG_LINEAR`.
+    Linear,
+}
+
+/// The material, the view matrix, and the render states that bear on lighting and fog.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct State {
     /// `D3DRS_AMBIENT`, a `D3DCOLOR`: 0xAARRGGBB.
@@ -141,6 +164,22 @@ pub struct State {
     pub emissive_source: Source,
     /// What `SetMaterial` was given.
     pub material: Material,
+    /// `D3DTS_VIEW`.
+    pub view: [[f32; 4]; 4],
+    /// `D3DRS_FOGENABLE`.
+    pub fog_enable: bool,
+    /// `D3DRS_FOGVERTEXMODE`.
+    pub fog_vertex_mode: FogMode,
+    /// `D3DRS_FOGTABLEMODE`. Any but `None` asks for fog per pixel, and so turns vertex fog off.
+    pub fog_table_mode: FogMode,
+    /// `D3DRS_FOGSTART`.
+    pub fog_start: f32,
+    /// `D3DRS_FOGEND`.
+    pub fog_end: f32,
+    /// `D3DRS_FOGDENSITY`.
+    pub fog_density: f32,
+    /// `D3DRS_RANGEFOGENABLE`.
+    pub range_fog_enable: bool,
 }
 
 impl Default for State {
@@ -156,6 +195,14 @@ impl Default for State {
             ambient_source: Source::Material,
             emissive_source: Source::Material,
             material: Material::default(),
+            view: IDENTITY,
+            fog_enable: false,
+            fog_vertex_mode: FogMode::None,
+            fog_table_mode: FogMode::None,
+            fog_start: 0.0,
+            fog_end: 1.0,
+            fog_density: 1.0,
+            range_fog_enable: false,
         }
     }
 }
@@ -169,7 +216,19 @@ impl State {
             Viewer::in_direction([0.0, 0.0, -1.0])
         };
         let [_, ambient @ ..] = self.ambient.to_be_bytes();
-        Scene::new(lights, viewer)
+        let mut scene = Scene::new(lights, viewer);
+        scene.setting.models = Models::Any;
+        if self.view != IDENTITY {
+            scene = scene.with_view(&self.view);
+            // Moving the viewer out of a rigid view gives the same colours as moving all else
+            // into it, and spares each draw a product of matrices.
+            if rigid_rows(&self.view, DRIFT).0 {
+                scene.setting.viewer = viewer.0.through(&Wide::new(&self.view).affine_inverse());
+            } else {
+                scene.setting.lights_in_eye_space = true;
+            }
+        }
+        scene
             .with_ambient(ambient.map(|byte| f32::from(byte) / 255.0))
             .with_normals(if self.normalize_normals {
                 Normals::Normalized
@@ -182,38 +241,56 @@ impl State {
     }
 
     /// The material, with its sources.
+    #[inline]
     pub fn material(&self) -> crate::Material {
         let Material { diffuse, ambient, specular, emissive, power } = self.material;
-        let mut material = if self.specular_enable {
-            super::blinn(emissive, ambient, diffuse, specular, power)
-        } else {
-            let lambert = crate::Material::lambert(rgb(diffuse)).with_alpha(diffuse[3]);
-            lambert.with_emissive(rgb(emissive)).with_ambient(rgb(ambient))
+        let source = |source| match source {
+            Source::Color1 if self.color_vertex => ColorSource::Colors,
+            Source::Color2 if self.color_vertex => ColorSource::SecondColors,
+            _ => ColorSource::Material,
         };
-        material.lenient = true;
-        let specular_source =
-            if self.specular_enable { self.specular_source } else { Source::Material };
-        let sources = [
-            (Term::Emissive, self.emissive_source),
-            (Term::Ambient, self.ambient_source),
-            (Term::Diffuse, self.diffuse_source),
-            (Term::Specular, specular_source),
-        ];
-        sources.into_iter().fold(material, |material, (term, source)| match source {
-            Source::Color1 if self.color_vertex => material.with_source(term, ColorSource::Colors),
-            Source::Color2 if self.color_vertex => {
-                material.with_source(term, ColorSource::SecondColors)
-            }
-            _ => material,
-        })
+        // Whatever the highlight's own state holds is ignored while it is off.
+        let (specular, specular_source, power) = match self.specular_enable {
+            true => (specular, self.specular_source, power),
+            false => ([0.0; 4], Source::Material, 0.0),
+        };
+        let sources = [self.emissive_source, self.ambient_source, self.diffuse_source, specular_source];
+        let mut material = super::blinn([emissive, ambient, diffuse, specular], sources.map(source), power);
+        (material.colors[Term::Specular as usize], material.lenient) = (specular, true);
+        (material.highlight, material.secondary) = match self.specular_enable {
+            true => (Highlight::Blinn, Secondary::Highlight),
+            false => (Highlight::None, Secondary::SecondColors),
+        };
+        material
     }
 
-    /// Gives a kept shader this state, and leaves its matrix.
+    /// The vertex fog, if there is any.
+    pub fn fog(&self) -> Option<Fog> {
+        let fog = match self.fog_vertex_mode {
+            _ if !self.fog_enable || self.fog_table_mode != FogMode::None => return None,
+            FogMode::None => return None,
+            FogMode::Exp => Fog::exponential(self.fog_density),
+            FogMode::Exp2 => Fog::exponential_squared(self.fog_density),
+            FogMode::Linear => Fog::linear(self.fog_start, self.fog_end),
+        };
+        Some(if self.range_fog_enable { fog.by_distance() } else { fog })
+    }
+
+    /// Gives a kept shader the material and nothing else: all that `SetMaterial`, the sources and
+    /// `specular_enable` change. For one light there is [`Shader::set_light`].
+    ///
+    /// # Errors
+    /// As [`Shader::new`]. The shader is then unchanged.
+    pub fn apply_material(&self, shader: &mut Shader) -> Result<(), Error> {
+        shader.set_materials(&self.material(), None)
+    }
+
+    /// Gives a kept shader this state, fog included. Its world matrix and projection stay.
     ///
     /// # Errors
     /// As [`Shader::new`]. The shader is then unchanged.
     pub fn apply(&self, lights: &[crate::Light], shader: &mut Shader) -> Result<(), Error> {
-        shader.set_state(&self.scene(lights), &self.material(), None)
+        shader.set_state(&self.scene(lights), &self.material(), None, self.fog())
     }
 
     /// The scene and the material in one shader.
@@ -223,8 +300,10 @@ impl State {
     pub fn shader(
         &self,
         lights: &[crate::Light],
-        world_view: &[[f32; 4]; 4],
+        world: &[[f32; 4]; 4],
     ) -> Result<Shader, Error> {
-        Shader::new(&self.scene(lights), &self.material(), world_view)
+        let mut shader = Shader::new(&self.scene(lights), &self.material(), world)?;
+        self.fog().map_or(Ok(()), |fog| shader.set_fog(&fog))?;
+        Ok(shader)
     }
 }

@@ -10,7 +10,7 @@ use super::rgb;
 use crate::scene::{Attenuation, ColorSource, Cone, Material, Term};
 
 /// A light's `type`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LightType {
     /// `directional`.
@@ -28,7 +28,8 @@ pub struct Light {
     pub light_type: LightType,
     /// `color`, linear.
     pub color: [f32; 3],
-    /// `intensity`, in candela or for a directional light in lux. It multiplies the colour as it is.
+    /// `intensity`, in candela or for a directional light in lux. A white surface that faces the light
+    /// reflects 1 / π of it.
     pub intensity: f32,
     /// `range`. One of 0 or less, which glTF forbids and exporters write, counts as none.
     pub range: Option<f32>,
@@ -56,7 +57,7 @@ impl Light {
     /// axis is at right angles to every ray.
     pub fn on_node(&self, world: &[[f32; 4]; 4]) -> crate::Light {
         let (position, travel) = (rgb(world[3]), rgb(world[2]).map(|c| -c));
-        let color = self.color.map(|c| c * self.intensity);
+        let color = self.color.map(|c| c * (self.intensity * core::f32::consts::FRAC_1_PI));
         let attenuation = match self.range {
             Some(range) if range > 0.0 || range.is_nan() => {
                 Attenuation::INVERSE_SQUARE.with_smooth_range(range)
@@ -81,10 +82,11 @@ impl Light {
 /// A diffuse material from `baseColorFactor`, which `COLOR_0` multiplies where the call
 /// [has colours](crate::Vertices::with_colors).
 pub fn lambert(base_color: [f32; 4]) -> Material {
-    times_color_0(Material::lambert(rgb(base_color)).with_alpha(base_color[3]))
+    Material::lambert(rgb(base_color)).with_alpha(base_color[3])
 }
 
-/// Lets `COLOR_0` multiply any material's diffuse and ambient colours.
+/// Lets `COLOR_0` multiply the diffuse and ambient colours of a material that
+/// [names other sources](Material::with_source).
 pub fn times_color_0(material: Material) -> Material {
     let source = ColorSource::MaterialTimesColors;
     material.with_source(Term::Diffuse, source).with_source(Term::Ambient, source)

@@ -1,15 +1,20 @@
 //! Fixed-function lighting as in OpenGL 2.1 and ES 1.1, from OpenGL's own parameters.
 //!
-//! Everything is in eye space, as `glGetLight` reports it, and every default is OpenGL's. A state
-//! that OpenGL would refuse with `GL_INVALID_VALUE` may be an error here too.
+//! Lights are in eye space, as `glGetLight` reports them, and [`Light::set_position`] takes them
+//! there as `glLight` does. The model matrix is the model-view matrix, and may be any finite
+//! matrix. Every default is OpenGL's. A state that OpenGL would refuse with `GL_INVALID_VALUE` may
+//! be an error here too.
 //!
 //! ```
 #![doc = include_str!("../../examples/opengl.rs")]
 //! ```
 
 use super::rgb;
-use crate::scene::{Attenuation, ColorSource, Cone, Normals, Place, Scene, Term, Viewer};
-use crate::{Error, Shader};
+use crate::error::Error;
+use crate::math::matrix::Wide;
+use crate::math::scalar::{narrow, saturate, widen};
+use crate::scene::{Attenuation, ColorSource, Cone, Fog, Models, Normals, Place, Scene, Term, Viewer};
+use crate::shader::Shader;
 
 /// The `glLight` parameters of one enabled light. Converts to a [`Light`](crate::Light).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +58,16 @@ impl Light {
         linear_attenuation: 0.0,
         quadratic_attenuation: 0.0,
     };
+
+    /// `glLight` with `GL_POSITION`: takes it through the model-view matrix of the moment.
+    pub fn set_position(&mut self, position: [f32; 4], model_view: &[[f32; 4]; 4]) {
+        self.position = Wide::new(model_view).apply(position.map(f64::from)).map(saturate);
+    }
+
+    /// `glLight` with `GL_SPOT_DIRECTION`: takes it through the upper 3×3 of that matrix.
+    pub fn set_spot_direction(&mut self, direction: [f32; 3], model_view: &[[f32; 4]; 4]) {
+        self.spot_direction = narrow(Wide::new(model_view).turn(widen(direction)));
+    }
 }
 
 impl Default for Light {
@@ -62,6 +77,7 @@ impl Default for Light {
 }
 
 impl From<Light> for crate::Light {
+    #[inline]
     fn from(gl: Light) -> Self {
         let (constant, linear) = (gl.constant_attenuation, gl.linear_attenuation);
         let attenuation =
@@ -104,7 +120,7 @@ impl Default for Material {
 }
 
 /// The first argument of `glColorMaterial`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Face {
     /// `GL_FRONT`.
@@ -117,7 +133,7 @@ pub enum Face {
 }
 
 /// The second argument of `glColorMaterial`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mode {
     /// `GL_EMISSION`.
@@ -133,7 +149,20 @@ pub enum Mode {
     AmbientAndDiffuse,
 }
 
-/// All lighting state but the lights. For `GL_LIGHT_MODEL_TWO_SIDE`, give the call a
+/// `GL_FOG_MODE`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FogMode {
+    /// `GL_LINEAR`.
+    Linear,
+    /// `GL_EXP`.
+    #[default]
+    Exp,
+    /// `GL_EXP2`.
+    Exp2,
+}
+
+/// All lighting and fog state but the lights. For `GL_LIGHT_MODEL_TWO_SIDE`, give the call a
 /// [back output](crate::Outputs::with_back).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct State {
@@ -151,6 +180,18 @@ pub struct State {
     pub clamp_vertex_color: bool,
     /// What [the vertex colours](crate::Vertices::with_colors) replace, if `GL_COLOR_MATERIAL` is on.
     pub color_material: Option<(Face, Mode)>,
+    /// `glColor`, which takes the place of the vertex colours in a call that has none.
+    pub current_color: [f32; 4],
+    /// Whether `GL_FOG` is enabled.
+    pub fog: bool,
+    /// `GL_FOG_MODE`.
+    pub fog_mode: FogMode,
+    /// `GL_FOG_START`.
+    pub fog_start: f32,
+    /// `GL_FOG_END`.
+    pub fog_end: f32,
+    /// `GL_FOG_DENSITY`.
+    pub fog_density: f32,
     /// The front material.
     pub front: Material,
     /// The back material.
@@ -167,6 +208,12 @@ impl Default for State {
             rescale_normal: false,
             clamp_vertex_color: true,
             color_material: None,
+            current_color: [1.0; 4],
+            fog: false,
+            fog_mode: FogMode::Exp,
+            fog_start: 0.0,
+            fog_end: 1.0,
+            fog_density: 1.0,
             front: Material::default(),
             back: Material::default(),
         }
@@ -186,7 +233,9 @@ impl State {
             (false, true) => Normals::Rescaled,
             (false, false) => Normals::Unchanged,
         };
-        Scene::new(lights, viewer)
+        let mut scene = Scene::new(lights, viewer);
+        scene.setting.models = Models::Any;
+        scene
             .with_ambient(rgb(self.ambient))
             .with_normals(normals)
             .with_clamp(self.clamp_vertex_color)
@@ -194,21 +243,41 @@ impl State {
     }
 
     /// The front face's material.
+    #[inline]
     pub fn front_material(&self) -> crate::Material {
         self.material(&self.front, Face::Front)
     }
 
     /// The back face's material.
+    #[inline]
     pub fn back_material(&self) -> crate::Material {
         self.material(&self.back, Face::Back)
     }
 
-    /// Gives a kept shader this state, and leaves its matrix.
+    /// The fog, if it is enabled.
+    pub fn fog(&self) -> Option<Fog> {
+        self.fog.then_some(match self.fog_mode {
+            FogMode::Linear => Fog::linear(self.fog_start, self.fog_end),
+            FogMode::Exp => Fog::exponential(self.fog_density),
+            FogMode::Exp2 => Fog::exponential_squared(self.fog_density),
+        })
+    }
+
+    /// Gives a kept shader both materials and nothing else: all that `glMaterial`, `glColor` and
+    /// `glColorMaterial` change. For one light there is [`Shader::set_light`].
+    ///
+    /// # Errors
+    /// As [`Shader::new`]. The shader is then unchanged.
+    pub fn apply_materials(&self, shader: &mut Shader) -> Result<(), Error> {
+        shader.set_materials(&self.front_material(), Some(&self.back_material()))
+    }
+
+    /// Gives a kept shader this state, fog included. Its model matrix and projection stay.
     ///
     /// # Errors
     /// As [`Shader::new`]. The shader is then unchanged.
     pub fn apply(&self, lights: &[crate::Light], shader: &mut Shader) -> Result<(), Error> {
-        shader.set_state(&self.scene(lights), &self.front_material(), Some(&self.back_material()))
+        shader.set_state(&self.scene(lights), &self.front_material(), Some(&self.back_material()), self.fog())
     }
 
     /// The scene and both materials in one shader.
@@ -222,9 +291,11 @@ impl State {
     ) -> Result<Shader, Error> {
         let mut shader = Shader::new(&self.scene(lights), &self.front_material(), model_view)?;
         shader.set_back_material(Some(&self.back_material()))?;
+        self.fog().map_or(Ok(()), |fog| shader.set_fog(&fog))?;
         Ok(shader)
     }
 
+    #[inline]
     fn material(&self, gl: &Material, side: Face) -> crate::Material {
         let tracked =
             self.color_material.filter(|&(face, _)| face == side || face == Face::FrontAndBack);
@@ -236,10 +307,10 @@ impl State {
             Some(Mode::Specular) => &[Term::Specular],
             Some(Mode::AmbientAndDiffuse) => &[Term::Ambient, Term::Diffuse],
         };
-        let material = super::blinn(gl.emission, gl.ambient, gl.diffuse, gl.specular, gl.shininess)
-            .with_zero_to_the_zero_as_one(true);
-        terms
-            .iter()
-            .fold(material, |material, &term| material.with_source(term, ColorSource::Colors))
+        let (mut colors, mut sources) = ([gl.emission, gl.ambient, gl.diffuse, gl.specular], [ColorSource::Material; 4]);
+        for &term in terms {
+            (colors[term as usize], sources[term as usize]) = (self.current_color, ColorSource::Colors);
+        }
+        super::blinn(colors, sources, gl.shininess).with_zero_to_the_zero_as_one(true)
     }
 }

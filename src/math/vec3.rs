@@ -12,13 +12,9 @@ pub(crate) const TINY: f32 = 1e-36;
 pub(crate) struct Vec3<L>(pub(crate) [L; 3]);
 
 impl<L: Lanes> Vec3<L> {
+    /// The first three values.
     #[inline(always)]
-    pub(crate) fn zero() -> Self {
-        Self([L::splat(0.0); 3])
-    }
-
-    #[inline(always)]
-    pub(crate) fn uniform(parameter: &[L::Scalar; 3]) -> Self {
+    pub(crate) fn uniform<const N: usize>(parameter: &[L::Scalar; N]) -> Self {
         Self(each!(i < 3 => L::uniform(parameter[i])))
     }
 
@@ -37,13 +33,6 @@ impl<L: Lanes> Vec3<L> {
     #[inline(always)]
     pub(crate) fn mul_add(self, factor: L, offset: Self) -> Self {
         Self(each!(i < 3 => self.0[i].mul_add(factor, offset.0[i])))
-    }
-
-    /// The product with the matrix that has these columns.
-    #[inline(always)]
-    pub(crate) fn transform(self, columns: &[[L::Scalar; 3]; 3]) -> Self {
-        let ([x, y, z], [a, b, c]) = (self.0, each!(i < 3 => Self::uniform(&columns[i])));
-        c.mul_add(z, b.mul_add(y, a * x))
     }
 
     #[inline(always)]

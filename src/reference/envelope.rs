@@ -1,6 +1,6 @@
 //! The accuracy contract as code: the range in which a kernel's result must lie.
 
-use super::vector::V3;
+use super::vector::{M4, V3};
 use super::{Lit, Reference, Side, Vertex, light_colors, material_colors, terms};
 use crate::scene::{Highlight, Light, Material, Place};
 
@@ -24,21 +24,25 @@ pub struct Envelope {
     /// By RGBA channel: `2e-4 × max(1, B)`, and more in proportion above shininess 128.
     /// Infinite where B is past f32's range.
     pub tolerance: [f64; 4],
+    /// The same for the specular output.
+    pub specular_tolerance: [f64; 4],
 }
 
 impl Envelope {
     /// The worst channel's distance from the bracket, as a fraction of its tolerance: at most 1
     /// for a result that keeps the contract, and infinite for NaN. Channels not given are skipped.
     pub fn error(&self, color: &[f32], specular: &[f32]) -> f64 {
-        let worst = |found: &[f32], low: &[f64], high: &[f64]| {
-            let errors = found.iter().zip(low).zip(high).zip(self.tolerance);
+        let worst = |found: &[f32], low: [f64; 4], high: [f64; 4], tolerance: [f64; 4]| {
+            let errors = found.iter().zip(low).zip(high).zip(tolerance);
             errors.fold(0.0, |worst: f64, (((&found, low), high), tolerance)| {
                 let outside = (low - f64::from(found)).max(f64::from(found) - high);
                 if found.is_nan() { f64::INFINITY } else { worst.max(outside / tolerance) }
             })
         };
         let (low, high) = (&self.low, &self.high);
-        worst(color, &low.color, &high.color).max(worst(specular, &low.specular, &high.specular))
+        let secondary = |lit: &Lit| [lit.specular[0], lit.specular[1], lit.specular[2], lit.specular_alpha];
+        worst(color, low.color, high.color, self.tolerance)
+            .max(worst(specular, secondary(low), secondary(high), self.specular_tolerance))
     }
 }
 
@@ -85,14 +89,15 @@ impl Reference<'_> {
     /// What the contract allows for one side of one vertex.
     pub fn envelope(&self, vertex: &Vertex, side: Side) -> Envelope {
         let material = &self.materials[side as usize];
-        let ([me, ma, md, ms], alpha) = material_colors(material, vertex);
+        let ([me, ma, md, ms], [alpha, ms_alpha]) = material_colors(material, vertex);
         let (surface, occlusion) = (V3::truncate(vertex.surface), f64::from(vertex.occlusion));
         let [me, ma, md, ms] =
             [me, ma * occlusion, md * occlusion, ms * occlusion].map(|m| m * surface);
 
         let n = self.normal(vertex, side);
-        let raw = V3::from(vertex.normal).through(self.normal_matrix);
-        let stretch = self.normal_matrix.iter().fold(0.0, |most, column| column.length().max(most));
+        let normal_matrix = self.lighting_normal_matrix();
+        let raw = V3::from(vertex.normal).through(normal_matrix);
+        let stretch = normal_matrix.iter().fold(0.0, |most, column| column.length().max(most));
         let turn = Ray::new(raw, NUDGE * V3::from(vertex.normal).length() * stretch).turn();
         let viewer = self.ray(self.scene.setting.viewer, vertex);
 
@@ -100,13 +105,15 @@ impl Reference<'_> {
         let (mut color, mut highlights) = (Bracket([unlit; 2]), Bracket([V3::ZERO; 2]));
         let mut b = me.abs() + (ma * V3::from(self.scene.setting.ambient)).abs();
         let longest = n.length().max(1.0);
-        for coefficient in self.scene.setting.harmonics.iter().flat_map(|harmonics| harmonics.0) {
+        for coefficient in self.scene.setting.harmonics.iter().flat_map(|harmonics| harmonics.coefficients) {
             let part = (ma * V3::from(coefficient)).abs() * (longest * longest);
             b = b + part;
             color.add(part, [-2.0 * turn, 2.0 * turn]);
         }
 
-        for light in self.scene.lights {
+        let (mut highlight_alpha, mut alpha_b) = (Bracket([V3::ZERO; 2]), 0.0);
+        for light in self.lights() {
+            let light = &light;
             let ([la, ld, ls], ray) = (light_colors(light), self.ray(light.place, vertex));
             let distances = [ray.length + ray.slack, (ray.length - ray.slack).max(0.0)];
             let (attenuation, cone) =
@@ -126,6 +133,9 @@ impl Reference<'_> {
             color.add(ma * la, weighted([1.0; 2]));
             color.add(md * ld, weighted(n_dot_l.map(|cosine| self.diffuse(cosine))));
             highlights.add(ms * ls, weighted(highlight));
+            let both_alphas = ms_alpha * f64::from(light.specular_alpha);
+            highlight_alpha.add(V3([both_alphas; 3]), weighted(highlight));
+            alpha_b += both_alphas.abs() * highlight[1].max(1.0) * given * cone[1].max(1.0);
             let brightest = (ma * la).abs()
                 + (md * ld).abs() * longest
                 + (ms * ls).abs() * highlight[1].max(1.0);
@@ -133,19 +143,33 @@ impl Reference<'_> {
         }
 
         let alpha = alpha * f64::from(vertex.surface[3]);
-        let [low, high] = [0, 1].map(|end| self.finish(color.0[end], highlights.0[end], alpha));
+        let [low, high] = [0, 1].map(|end| {
+            let alphas = [alpha, highlight_alpha.0[end].0[0]];
+            self.finish(material, vertex, [color.0[end], highlights.0[end]], alphas)
+        });
         let steepness = (f64::from(material.shininess).abs() / 128.0).max(1.0);
         let b = [b.0[0], b.0[1], b.0[2], alpha.abs()];
         let tolerance = |b: f64| {
             if b > f32::MAX.into() { f64::INFINITY } else { TOLERANCE * b.max(1.0) * steepness }
         };
-        Envelope { low, high, tolerance: b.map(tolerance) }
+        let specular_tolerance = [b[0], b[1], b[2], alpha_b].map(tolerance);
+        Envelope { low, high, tolerance: b.map(tolerance), specular_tolerance }
     }
 
     fn ray(&self, place: Place, vertex: &Vertex) -> Ray {
         let from_origin = NUDGE * self.towards(place, V3::ZERO).length();
-        let stretches = V3(super::columns(&self.model).map(V3::length));
-        let vertex_slack = NUDGE * (V3::from(vertex.position) * stretches).length();
+        let position = terms::point(super::homogeneous(vertex));
+        let vertex_slack = NUDGE * if self.placement.is_affine() {
+            let stretches = V3(self.placement.linear().map(V3::length));
+            (position * stretches).length() / self.placement.0[3][3].abs()
+        } else {
+            // Each of x, y, z and w is as uncertain as the sum of its terms' sizes.
+            let [x, y, z] = position.0;
+            let sizes = M4(self.placement.0.map(|column| column.map(f64::abs))).apply([x, y, z, 1.0].map(f64::abs));
+            let w = self.placement.apply([x, y, z, 1.0])[3].abs();
+            let spread = V3([sizes[0], sizes[1], sizes[2]]).length() + self.offset(vertex).length() * sizes[3];
+            spread / (w - NUDGE * sizes[3]).max(1e-100)
+        };
         let slack = if place.is_point() { from_origin + vertex_slack } else { from_origin };
         Ray::new(self.towards(place, self.offset(vertex)), slack)
     }

@@ -15,13 +15,16 @@
 //! ```
 
 mod envelope;
+mod geometry;
 mod terms;
 mod vector;
 
 pub use self::envelope::Envelope;
-use self::vector::V3;
+pub use self::geometry::{clip_codes, clip_position, fog_factor, transform_normal, window_position};
+use self::vector::{M4, V3};
 use crate::error::{Error, Part};
-use crate::scene::{ColorSource, Light, Material, Normals, Place, Scene, check};
+use crate::math::matrix::Wide;
+use crate::scene::{ColorSource, Light, Material, Normals, Place, Scene, Secondary, Term, check};
 
 /// One vertex's inputs, as [`Vertices`](crate::Vertices) would carry them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +32,8 @@ use crate::scene::{ColorSource, Light, Material, Normals, Place, Scene, check};
 pub struct Vertex {
     /// In the model's space.
     pub position: [f32; 3],
+    /// 1, unless the position is homogeneous.
+    pub w: f32,
     /// In the model's space.
     pub normal: [f32; 3],
     /// The first and the second vertex colour, where the call has them.
@@ -42,7 +47,7 @@ pub struct Vertex {
 impl Vertex {
     /// With no vertex colour, a white surface and no shadow.
     pub fn new(position: [f32; 3], normal: [f32; 3]) -> Self {
-        Self { position, normal, colors: [None; 2], surface: [1.0; 4], occlusion: 1.0 }
+        Self { position, w: 1.0, normal, colors: [None; 2], surface: [1.0; 4], occlusion: 1.0 }
     }
 }
 
@@ -63,6 +68,8 @@ pub struct Lit {
     pub color: [f64; 4],
     /// The highlight if the scene [separates it](Scene::with_separate_specular), or else black.
     pub specular: [f64; 3],
+    /// The alpha of the specular output, where there is no fog.
+    pub specular_alpha: f64,
 }
 
 /// What a [`Shader`](crate::Shader) made from the same arguments computes.
@@ -71,8 +78,11 @@ pub struct Reference<'a> {
     scene: Scene<'a>,
     /// By [`Side`].
     materials: [Material; 2],
-    model: [[f32; 4]; 4],
-    normal_matrix: [V3; 3],
+    /// As it was given.
+    model: M4,
+    own_normal_matrix: Option<[V3; 3]>,
+    /// Into the space in which lighting is done.
+    placement: M4,
 }
 
 impl<'a> Reference<'a> {
@@ -86,8 +96,10 @@ impl<'a> Reference<'a> {
         model: &[[f32; 4]; 4],
     ) -> Result<Self, Error> {
         check::draw(scene, material, model)?;
-        let normal_matrix = terms::inverse_transpose(columns(model));
-        Ok(Self { scene: *scene, materials: [*material; 2], model: *model, normal_matrix })
+        let (setting, model) = (&scene.setting, M4::from(model));
+        let placement = setting.lighting_view().map_or(model, |view| M4(view.0).times(model));
+        let placement = M4(setting.models.without_drift(Wide(placement.0)).0);
+        Ok(Self { scene: *scene, materials: [*material; 2], model, own_normal_matrix: None, placement })
     }
 
     /// As [`Shader::with_back_material`](crate::Shader::with_back_material).
@@ -106,7 +118,7 @@ impl<'a> Reference<'a> {
     /// The same.
     pub fn with_normal_matrix(self, normal_matrix: &[[f32; 3]; 3]) -> Result<Self, Error> {
         check::normal_matrix(normal_matrix)?;
-        Ok(Self { normal_matrix: normal_matrix.map(V3::from), ..self })
+        Ok(Self { own_normal_matrix: Some(normal_matrix.map(V3::from)), ..self })
     }
 
     /// ```text
@@ -115,12 +127,14 @@ impl<'a> Reference<'a> {
     /// ```
     pub fn shade(&self, vertex: &Vertex, side: Side) -> Lit {
         let material = &self.materials[side as usize];
-        let ([me, ma, md, ms], alpha) = material_colors(material, vertex);
+        let ([me, ma, md, ms], [alpha, _]) = material_colors(material, vertex);
         let (p, n) = (self.offset(vertex), self.normal(vertex, side));
         let v = self.towards(self.scene.setting.viewer, p).unit();
 
         let (mut lit, mut highlights) = (ma * self.ambient(n), V3::ZERO);
-        for light in self.scene.lights {
+        let mut highlight_alpha = 0.0;
+        for light in self.lights() {
+            let light = &light;
             let [la, ld, ls] = light_colors(light);
             let to_light = self.towards(light.place, p);
             let l = to_light.unit();
@@ -130,52 +144,96 @@ impl<'a> Reference<'a> {
                 .map_or(0.0, |base| terms::highlight(material, n.dot(l), base));
             lit = lit + (ma * la + md * ld * self.diffuse(n.dot(l))) * falloff;
             highlights = highlights + ms * ls * (highlight * falloff);
+            highlight_alpha += f64::from(light.specular_alpha) * highlight * falloff;
         }
 
         let (surface, occlusion) = (V3::truncate(vertex.surface), f64::from(vertex.occlusion));
         let (color, specular) =
             (surface * (me + lit * occlusion), surface * highlights * occlusion);
-        self.finish(color, specular, alpha * f64::from(vertex.surface[3]))
+        let alphas = [alpha * f64::from(vertex.surface[3]), highlight_alpha * material_colors(material, vertex).1[1]];
+        self.finish(material, vertex, [color, specular], alphas)
     }
 
     /// Puts the highlight where the scene wants it, and clamps.
-    fn finish(&self, color: V3, highlight: V3, alpha: f64) -> Lit {
-        let (V3([r, g, b]), V3(specular)) = match self.scene.setting.separate_specular {
-            Some(true) => (color, highlight),
-            _ => (color + highlight, V3::ZERO),
+    fn finish(&self, material: &Material, vertex: &Vertex, [color, highlight]: [V3; 2], alphas: [f64; 2]) -> Lit {
+        let (V3([r, g, b]), V3([x, y, z]), highlight_alpha) = match self.scene.setting.separate_specular {
+            Some(true) => (color, highlight, alphas[1]),
+            _ => (color + highlight, V3::ZERO, 0.0),
+        };
+        let secondary = match material.secondary {
+            Secondary::Opaque => [x, y, z, 1.0],
+            Secondary::Highlight => [x, y, z, highlight_alpha],
+            Secondary::SecondColors => vertex.colors[1].unwrap_or_default().map(f64::from),
         };
         let clamp = |x: f64| if self.scene.setting.clamp { x.clamp(0.0, 1.0) } else { x };
-        Lit { color: [r, g, b, alpha].map(clamp), specular: specular.map(clamp) }
+        let [specular @ .., specular_alpha] = secondary.map(clamp);
+        Lit { color: [r, g, b, alphas[0]].map(clamp), specular, specular_alpha }
+    }
+
+    /// In the space in which lighting is done.
+    fn lights(&self) -> impl Iterator<Item = Light> {
+        let view = self.scene.setting.lighting_view();
+        self.scene.lights.iter().map(move |light| view.map_or(*light, |view| light.through(&view)))
+    }
+
+    /// Where the model's origin is. A projective model is measured from the lights' own.
+    fn origin(&self) -> V3 {
+        if self.placement.is_affine() { terms::point(self.placement.0[3]) } else { V3::ZERO }
     }
 
     /// The vertex in the space of the lights, measured from the model's origin.
     fn offset(&self, vertex: &Vertex) -> V3 {
-        V3::from(vertex.position).through(columns(&self.model))
+        let V3([x, y, z]) = terms::point(homogeneous(vertex));
+        if self.placement.is_affine() {
+            V3([x, y, z]).through(self.placement.linear()) * (1.0 / self.placement.0[3][3])
+        } else {
+            terms::point(self.placement.apply([x, y, z, 1.0]))
+        }
     }
 
     /// From the vertex at `offset` to a light or the viewer.
     fn towards(&self, place: Place, offset: V3) -> V3 {
         match place {
             Place::Direction(direction) => V3(direction),
-            Place::Point(point) => V3(point) - V3::truncate(self.model[3]) - offset,
+            Place::Point(point) => V3(point) - self.origin() - offset,
         }
     }
 
+    /// For normals, where positions go through the model matrix and then `view`.
+    fn normal_matrix(&self, view: Option<M4>) -> [V3; 3] {
+        match (self.own_normal_matrix, view) {
+            (Some(own), None) => own,
+            (Some(own), Some(view)) => own.map(|column| column.through(terms::inverse_transpose(view.linear()))),
+            (None, _) => terms::inverse_transpose(view.map_or(self.model, |view| view.times(self.model)).linear()),
+        }
+    }
+
+    fn lighting_normal_matrix(&self) -> [V3; 3] {
+        self.normal_matrix(self.scene.setting.lighting_view().map(|view| M4(view.0)))
+    }
+
     fn normal(&self, vertex: &Vertex, side: Side) -> V3 {
-        let n = V3::from(vertex.normal).through(self.normal_matrix);
-        let n = match self.scene.setting.normals {
-            Normals::Normalized => n.unit(),
-            Normals::Rescaled => n * self.normal_matrix[2].inverse_length(),
-            Normals::Unchanged => n,
-        };
+        let n = self.normal_through(self.lighting_normal_matrix(), vertex);
         if side == Side::Back { n * -1.0 } else { n }
+    }
+
+    fn normal_through(&self, matrix: [V3; 3], vertex: &Vertex) -> V3 {
+        let n = V3::from(vertex.normal).through(matrix);
+        match self.scene.setting.normals {
+            Normals::Normalized => n.unit(),
+            Normals::Rescaled => n * matrix[2].inverse_length(),
+            Normals::Unchanged => n,
+        }
     }
 
     fn ambient(&self, n: V3) -> V3 {
         let setting = &self.scene.setting;
-        let coefficients = setting.harmonics.map_or([[0.0; 3]; 9], |harmonics| harmonics.0);
-        let parts = coefficients.into_iter().zip(terms::harmonic_basis(n));
-        parts.fold(setting.ambient.into(), |sum, (color, basis)| sum + V3::from(color) * basis)
+        let varying = setting.harmonics.map_or(V3::ZERO, |harmonics| {
+            let parts = harmonics.coefficients.into_iter().zip(terms::harmonic_basis(n));
+            let sum = parts.fold(V3::ZERO, |sum, (color, basis)| sum + V3::from(color) * basis);
+            sum.zip([harmonics.floor; 3].into(), f64::max)
+        });
+        V3::from(setting.ambient) + varying
     }
 
     fn diffuse(&self, n_dot_l: f64) -> f64 {
@@ -183,23 +241,9 @@ impl<'a> Reference<'a> {
     }
 }
 
-/// What [`Transform::normals`](crate::Transform::normals) computes.
-pub fn transform_normal(model: &[[f32; 4]; 4], normal: [f32; 3]) -> [f64; 3] {
-    V3::from(normal).through(terms::inverse_transpose(columns(model))).unit().0
-}
-
-/// What [`Transform::clip_positions`](crate::Transform::clip_positions) computes.
-pub fn clip_position(mvp: &[[f32; 4]; 4], [x, y, z]: [f32; 3]) -> [f64; 4] {
-    [0, 1, 2, 3].map(|row| {
-        mvp.iter()
-            .zip([x, y, z, 1.0])
-            .map(|(column, c)| f64::from(column[row]) * f64::from(c))
-            .sum()
-    })
-}
-
-fn columns(model: &[[f32; 4]; 4]) -> [V3; 3] {
-    [model[0], model[1], model[2]].map(V3::truncate)
+fn homogeneous(vertex: &Vertex) -> [f64; 4] {
+    let [x, y, z] = vertex.position;
+    [x, y, z, vertex.w].map(f64::from)
 }
 
 /// La, Ld and Ls.
@@ -207,10 +251,10 @@ fn light_colors(light: &Light) -> [V3; 3] {
     [light.ambient.unwrap_or_default(), light.diffuse, light.specular].map(V3::from)
 }
 
-/// Me, Ma, Md and Ms at this vertex, and Md's alpha.
-fn material_colors(material: &Material, vertex: &Vertex) -> ([V3; 4], f64) {
+/// Me, Ma, Md and Ms at this vertex, and the alphas of Md and Ms.
+fn material_colors(material: &Material, vertex: &Vertex) -> ([V3; 4], [f64; 2]) {
     let terms = [0, 1, 2, 3].map(|term| {
-        let own = (V3::from(material.colors[term]), f64::from(material.alpha));
+        let own = (V3::truncate(material.colors[term]), f64::from(material.colors[term][3]));
         let [first, second] =
             vertex.colors.map(|color| color.map(|c| (V3::truncate(c), f64::from(c[3]))));
         let times = |(color, alpha): (V3, f64)| (own.0 * color, own.1 * alpha);
@@ -223,5 +267,5 @@ fn material_colors(material: &Material, vertex: &Vertex) -> ([V3; 4], f64) {
         }
         .unwrap_or(own)
     });
-    (terms.map(|term| term.0), terms[crate::scene::Term::Diffuse as usize].1)
+    (terms.map(|term| term.0), [Term::Diffuse, Term::Specular].map(|term| terms[term as usize].1))
 }

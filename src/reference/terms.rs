@@ -1,7 +1,7 @@
 //! Each factor of the equation.
 
 use super::vector::V3;
-use crate::scene::{Attenuation, Edge, Facing, Highlight, Light, Material, Range};
+use crate::scene::{Attenuation, Edge, Facing, Highlight, LEAST_W, Light, Material, Range};
 
 /// L + V shorter than this counts as zero.
 pub(super) const OPPOSED: f64 = 1e-6;
@@ -16,17 +16,24 @@ pub(super) fn inverse_transpose([a, b, c]: [V3; 3]) -> [V3; 3] {
     cofactors.map(|column| column * (1.0 / if flattened { longest } else { determinant }))
 }
 
+/// The point that a homogeneous position stands for.
+pub(super) fn point([x, y, z, w]: [f64; 4]) -> V3 {
+    V3([x, y, z].map(|c| c / if w == 0.0 { LEAST_W.into() } else { w }))
+}
+
 pub(super) fn harmonic_basis(V3([x, y, z]): V3) -> [f64; 9] {
     [1.0, x, y, z, x * y, y * z, z * z, z * x, x * x - y * y]
 }
 
 pub(super) fn attenuation(light: &Light, d: f64) -> f64 {
-    let Attenuation { polynomial, cap, range } = light.attenuation;
+    let Attenuation { polynomial, cap, range } =
+        if light.place.is_point() { light.attenuation } else { Attenuation::NONE };
     let [k0, k1, k2] = polynomial.map(f64::from);
     let window = match range {
         Range::Unlimited => 1.0,
         Range::Hard(r) => f64::from(d <= f64::from(r)),
         Range::Smooth(r) => saturate(1.0 - libm::pow(d / f64::from(r), 4.0)),
+        Range::Faded(r) => saturate((1.0 - libm::pow(d / f64::from(r), 2.0)) / (1.0 - 0.8 * 0.8)),
     };
     (1.0 / (k0 + k1 * d + k2 * d * d)).abs().min(cap.min(Attenuation::MAX).into()) * window
 }

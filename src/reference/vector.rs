@@ -1,4 +1,4 @@
-//! The reference's own vector, so that it shares no arithmetic with what it checks.
+//! The reference's own vector and matrix, so that it shares no arithmetic with what it checks.
 
 use core::ops::{Add, Mul, Sub};
 
@@ -79,5 +79,34 @@ impl Mul<f64> for V3 {
     type Output = Self;
     fn mul(self, factor: f64) -> Self {
         self * Self([factor; 3])
+    }
+}
+
+/// Four columns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct M4(pub(super) [[f64; 4]; 4]);
+
+impl M4 {
+    pub(super) fn apply(self, vector: [f64; 4]) -> [f64; 4] {
+        [0, 1, 2, 3].map(|row| self.0.iter().zip(vector).map(|(column, c)| column[row] * c).sum())
+    }
+
+    pub(super) fn times(self, other: Self) -> Self {
+        Self(other.0.map(|column| self.apply(column)))
+    }
+
+    pub(super) fn linear(self) -> [V3; 3] {
+        [0, 1, 2].map(|column| V3([0, 1, 2].map(|row| self.0[column][row])))
+    }
+
+    /// Whether the bottom row is (0, 0, 0, w), and w is not 0.
+    pub(super) fn is_affine(self) -> bool {
+        self.0.map(|column| column[3] != 0.0) == [false, false, false, true]
+    }
+}
+
+impl From<&[[f32; 4]; 4]> for M4 {
+    fn from(matrix: &[[f32; 4]; 4]) -> Self {
+        Self(matrix.map(|column| column.map(f64::from)))
     }
 }

@@ -1,7 +1,9 @@
 //! The domain of every parameter.
 
-use super::{Edge, Light, Material, Place, Range, Scene};
+use super::{Curve, Edge, Fog, Light, Material, Models, Place, Projection, Range, Scene};
 use crate::error::{Error, Part};
+use crate::math::matrix::{Matrix4, Wide};
+use crate::simd::Quad;
 
 type Checked = Result<(), Error>;
 
@@ -19,8 +21,7 @@ impl Part {
 
     #[inline]
     fn finite(self, field: &'static str, values: &[f32]) -> Checked {
-        // Without an early exit the common case is a few vector instructions.
-        if values.iter().fold(true, |all, value| all & value.is_finite()) {
+        if are_finite(values) {
             return Ok(());
         }
         values.iter().try_for_each(|&value| self.require(value.is_finite(), field, value, "finite"))
@@ -50,34 +51,52 @@ impl Part {
     }
 }
 
+/// Without an early exit the common case is a few vector instructions.
+#[inline(always)]
+fn are_finite(values: &[f32]) -> bool {
+    let (quads, rest) = values.as_chunks::<4>();
+    // Each product is 0 or NaN.
+    let poison = quads.iter().fold(Quad::ZERO, |poison, &quad| poison + Quad::from_array(quad) * 0.0);
+    rest.iter().fold(poison == Quad::ZERO, |all, value| all & value.is_finite())
+}
+
 pub(crate) fn draw(what: &Scene<'_>, front: &Material, matrix: &[[f32; 4]; 4]) -> Checked {
     scene(what)?;
     material(Part::Material, front)?;
-    model(matrix)
+    model(matrix, what.setting.models)
 }
 
 #[inline(never)]
 pub(crate) fn scene(scene: &Scene<'_>) -> Checked {
     let (part, setting) = (Part::Scene, &scene.setting);
-    match setting.viewer {
-        Place::Point(position) => part.finite_f64("viewer position", &position)?,
-        Place::Direction(direction) => part.direction("viewer direction", direction, false)?,
+    if let Some(view) = &setting.view {
+        part.finite("view matrix", view.as_flattened())?;
     }
+    viewer(setting.viewer)?;
     part.finite("ambient color", &setting.ambient)?;
     if let Some(harmonics) = &setting.harmonics {
-        part.finite("harmonics", harmonics.0.as_flattened())?;
+        part.finite("harmonics", harmonics.coefficients.as_flattened())?;
     }
     scene.lights.iter().enumerate().try_for_each(|(index, each)| light(Part::Light(index), each))
 }
 
 #[inline]
-fn light(part: Part, light: &Light) -> Checked {
+pub(crate) fn viewer(viewer: Place) -> Checked {
+    match viewer {
+        Place::Point(position) => Part::Scene.finite_f64("viewer position", &position),
+        Place::Direction(direction) => Part::Scene.direction("viewer direction", direction, false),
+    }
+}
+
+#[inline]
+pub(crate) fn light(part: Part, light: &Light) -> Checked {
     match light.place {
         Place::Point(position) => part.finite_f64("position", &position)?,
         Place::Direction(direction) => part.direction("direction", direction, light.lenient)?,
     }
     part.finite("diffuse color", &light.diffuse)?;
     part.finite("specular color", &light.specular)?;
+    part.finite("specular color", &[light.specular_alpha])?;
     if let Some(ambient) = &light.ambient {
         part.finite("ambient color", ambient)?;
     }
@@ -90,7 +109,7 @@ fn light(part: Part, light: &Light) -> Checked {
     match light.attenuation.range {
         Range::Unlimited => {}
         Range::Hard(range) => part.not_negative("range", range)?,
-        Range::Smooth(range) => part.positive("range", range)?,
+        Range::Smooth(range) | Range::Faded(range) => part.positive("range", range)?,
     }
 
     let Some(spot) = &light.spot else { return Ok(()) };
@@ -109,15 +128,17 @@ fn light(part: Part, light: &Light) -> Checked {
     }
 }
 
-#[inline(never)]
+#[inline]
 pub(crate) fn material(part: Part, material: &Material) -> Checked {
-    let [emissive, ambient, diffuse, specular] = &material.colors;
-    // Diffuse goes first, since ambient is a copy of it unless it was set.
-    part.finite("diffuse color", diffuse)?;
-    part.finite("ambient color", ambient)?;
-    part.finite("specular color", specular)?;
-    part.finite("emissive color", emissive)?;
-    part.finite("alpha", &[material.alpha])?;
+    if !are_finite(material.colors.as_flattened()) {
+        let [emissive, ambient, diffuse, specular] = &material.colors;
+        // Diffuse goes first, since ambient is a copy of it unless it was set.
+        part.finite("diffuse color", &diffuse[..3])?;
+        part.finite("ambient color", ambient)?;
+        part.finite("specular color", specular)?;
+        part.finite("emissive color", emissive)?;
+        part.finite("alpha", &diffuse[3..])?;
+    }
     if material.lenient {
         part.finite("shininess", &[material.shininess])
     } else {
@@ -125,19 +146,15 @@ pub(crate) fn material(part: Part, material: &Material) -> Checked {
     }
 }
 
-/// How far a bottom row may be from (0, 0, 0, 1). A general 4×4 inverse leaves a few ulps there.
-const AFFINE_TOLERANCE: f32 = 1e-6;
-
 #[inline(never)]
-pub(crate) fn model(model: &[[f32; 4]; 4]) -> Checked {
+pub(crate) fn model(model: &Matrix4, models: Models) -> Checked {
     Part::Matrix.finite("model matrix", model.as_flattened())?;
-    model.iter().zip([0.0, 0.0, 0.0, 1.0]).try_for_each(|(column, affine)| {
-        Part::Matrix.require(
-            (column[3] - affine).abs() <= AFFINE_TOLERANCE,
-            "the model matrix's bottom row",
-            column[3],
-            "(0, 0, 0, 1), not projective or transposed",
-        )
+    if models == Models::Any || model.map(|column| column[3]) == [0.0, 0.0, 0.0, 1.0] {
+        return Ok(());
+    }
+    models.projective_column(&Wide::new(model)).map_or(Ok(()), |column| {
+        let (field, expected) = ("the model matrix's bottom row", "(0, 0, 0, 1), not projective or transposed");
+        Part::Matrix.require(false, field, model[column][3], expected)
     })
 }
 
@@ -149,4 +166,19 @@ pub(crate) fn normal_matrix(matrix: &[[f32; 3]; 3]) -> Checked {
 #[inline]
 pub(crate) fn clip_matrix(matrix: &[[f32; 4]; 4]) -> Checked {
     Part::Matrix.finite("clip matrix", matrix.as_flattened())
+}
+
+pub(crate) fn projection(projection: &Projection) -> Checked {
+    Part::Projection.finite("matrix", projection.matrix.as_flattened())?;
+    projection.viewport.map_or(Ok(()), |viewport| {
+        Part::Projection.finite("viewport", &viewport.rectangle)?;
+        Part::Projection.finite("depth range", &viewport.depths)
+    })
+}
+
+pub(crate) fn fog(fog: &Fog) -> Checked {
+    match fog.curve {
+        Curve::Linear { start, end } => Part::Fog.finite("start", &[start]).and(Part::Fog.finite("end", &[end])),
+        Curve::Exponential(density) | Curve::ExponentialSquared(density) => Part::Fog.finite("density", &[density]),
+    }
 }

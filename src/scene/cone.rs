@@ -10,10 +10,21 @@ pub(crate) enum Edge {
 }
 
 /// A spot light's profile: a factor of ρ, the cosine between its axis and the ray to a vertex.
+///
+/// ```
+/// let cone = vertexlight::Cone::from_half_radians(0.25, 0.5);
+/// assert_eq!(cone.half_radians(), [0.25, 0.5]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cone(pub(crate) Edge);
 
 impl Cone {
+    /// Full brightness within `inner` of the axis, and a smooth fade to nothing at `outer`. The
+    /// curve is [glTF's](Self::gltf_half_radians).
+    pub fn from_half_radians(inner: f32, outer: f32) -> Self {
+        Self::gltf_half_radians(inner, outer)
+    }
+
     /// OpenGL's: `max(ρ, 0)^exponent` within the cutoff, with 0⁰ = 1, and 0 outside it.
     pub fn opengl_half_degrees(cutoff: f32, exponent: f32) -> Self {
         // The sine of the complement, so that 90° gives exactly 0.
@@ -51,6 +62,25 @@ impl Cone {
     /// [`gltf_half_radians`](Self::gltf_half_radians), from the cosines of the half angles.
     pub fn gltf_half_cosines(inner: f32, outer: f32) -> Self {
         Self(Edge::Gltf { inner: inner.into(), outer: outer.into() })
+    }
+
+    /// The angles from the axis at which the light begins to fade, and at which it ends.
+    pub fn half_radians(&self) -> [f32; 2] {
+        let cosines = match self.0 {
+            Edge::OpenGl { cutoff, exponent } => [if exponent == 0.0 { cutoff } else { 1.0 }, cutoff],
+            Edge::Direct3d { inner, outer, .. } | Edge::Gltf { inner, outer } => [inner, outer],
+            Edge::Unity { offset, scale } => [offset + 1.0 / scale, offset].map(f64::from),
+        };
+        cosines.map(|cosine| libm::acos(cosine.clamp(-1.0, 1.0)) as f32)
+    }
+
+    /// The power to which its fade is raised.
+    pub fn exponent(&self) -> f32 {
+        match self.0 {
+            Edge::OpenGl { exponent, .. } | Edge::Direct3d { falloff: exponent, .. } => exponent,
+            Edge::Unity { .. } => 1.0,
+            Edge::Gltf { .. } => 2.0,
+        }
     }
 }
 

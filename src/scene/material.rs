@@ -2,15 +2,26 @@
 
 use super::Rgb;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Highlight {
     None,
     Phong,
     Blinn,
 }
 
+/// What a specular output holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Secondary {
+    /// The highlight, and alpha 1.
+    Opaque,
+    /// Direct3D with specular on: the highlight in all four channels.
+    Highlight,
+    /// Direct3D with specular off: the second vertex colour, or zeros.
+    SecondColors,
+}
+
 /// Which side of a surface a light must be on to give a highlight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Facing {
     /// N·L > 0. The default for Blinn.
@@ -22,7 +33,7 @@ pub enum Facing {
 }
 
 /// One of a material's four colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Term {
     /// What it gives off by itself.
@@ -37,7 +48,7 @@ pub enum Term {
 
 /// Where a [`Term`]'s colour comes from. If a call lacks the stream named, the material's own
 /// colour is used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ColorSource {
     /// The material alone.
@@ -54,13 +65,23 @@ pub enum ColorSource {
 }
 
 /// A surface's colours, all linear, and its kind of highlight.
+///
+/// ```
+/// use vertexlight::Material;
+///
+/// let red = Material::blinn_phong([0.8, 0.1, 0.1], [0.5; 3], 32.0);
+/// let polished = red.with_shininess(128.0);
+/// assert_eq!((polished.diffuse(), polished.shininess()), ([0.8, 0.1, 0.1], 128.0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Material {
-    /// By [`Term`].
-    pub(crate) colors: [Rgb; 4],
+    /// By [`Term`]. The diffuse and specular colours have an alpha, and the others have 0.
+    pub(crate) colors: [[f32; 4]; 4],
     /// By [`Term`].
     pub(crate) sources: [ColorSource; 4],
-    pub(crate) alpha: f32,
+    /// Until a source is named, vertex colours multiply the diffuse and ambient colours.
+    pub(crate) names_sources: bool,
+    pub(crate) secondary: Secondary,
     pub(crate) highlight: Highlight,
     pub(crate) shininess: f32,
     pub(crate) facing: Facing,
@@ -73,10 +94,12 @@ impl Material {
     /// Diffuse light only. The viewer plays no part.
     #[inline]
     pub fn lambert(diffuse: [f32; 3]) -> Self {
+        let ([r, g, b], tinted) = (diffuse, ColorSource::MaterialTimesColors);
         Self {
-            colors: [[0.0; 3], diffuse, diffuse, [0.0; 3]],
-            sources: [ColorSource::Material; 4],
-            alpha: 1.0,
+            colors: [[0.0; 4], [r, g, b, 0.0], [r, g, b, 1.0], [0.0; 4]],
+            sources: [ColorSource::Material, tinted, tinted, ColorSource::Material],
+            names_sources: false,
+            secondary: Secondary::Opaque,
             highlight: Highlight::None,
             shininess: 0.0,
             facing: Facing::Front,
@@ -99,6 +122,27 @@ impl Material {
         Self { highlight: Highlight::Blinn, shininess, ..lambert }
     }
 
+    /// What multiplies N·L. The ambient colour stays as it is.
+    #[inline]
+    #[must_use]
+    pub fn with_diffuse(self, color: [f32; 3]) -> Self {
+        self.with_color(Term::Diffuse, color)
+    }
+
+    /// What multiplies the highlight, which a Lambert material does not have.
+    #[inline]
+    #[must_use]
+    pub fn with_specular(self, color: [f32; 3]) -> Self {
+        self.with_color(Term::Specular, color)
+    }
+
+    /// The highlight's exponent.
+    #[inline]
+    #[must_use]
+    pub fn with_shininess(self, shininess: f32) -> Self {
+        Self { shininess, ..self }
+    }
+
     /// What multiplies ambient light. The diffuse colour by default.
     #[inline]
     #[must_use]
@@ -117,14 +161,20 @@ impl Material {
     #[inline]
     #[must_use]
     pub fn with_alpha(mut self, alpha: f32) -> Self {
-        self.alpha = alpha;
+        self.colors[Term::Diffuse as usize][3] = alpha;
         self
     }
 
     /// Lets a vertex colour replace or multiply one of the four colours.
+    ///
+    /// Until this is called, vertex colours multiply the diffuse and ambient colours, as in glTF.
+    /// After it, they affect only the terms that were named.
     #[inline]
     #[must_use]
     pub fn with_source(mut self, term: Term, source: ColorSource) -> Self {
+        if !self.names_sources {
+            self = self.with_sources([ColorSource::Material; 4]);
+        }
         self.sources[term as usize] = source;
         self
     }
@@ -146,9 +196,67 @@ impl Material {
         self
     }
 
+    /// What it gives off by itself.
+    pub fn emissive(&self) -> [f32; 3] {
+        self.color(Term::Emissive)
+    }
+
+    /// What multiplies ambient light.
+    pub fn ambient(&self) -> [f32; 3] {
+        self.color(Term::Ambient)
+    }
+
+    /// What multiplies N·L.
+    pub fn diffuse(&self) -> [f32; 3] {
+        self.color(Term::Diffuse)
+    }
+
+    /// What multiplies the highlight.
+    pub fn specular(&self) -> [f32; 3] {
+        self.color(Term::Specular)
+    }
+
+    /// The alpha of the diffuse colour.
+    pub fn alpha(&self) -> f32 {
+        self.colors[Term::Diffuse as usize][3]
+    }
+
+    /// The highlight's exponent.
+    pub fn shininess(&self) -> f32 {
+        self.shininess
+    }
+
+    /// Where one of its colours comes from.
+    pub fn source(&self, term: Term) -> ColorSource {
+        self.sources[term as usize]
+    }
+
+    /// Which side a light must be on to give a highlight.
+    pub fn facing(&self) -> Facing {
+        self.facing
+    }
+
+    /// By [`Term`].
+    #[inline]
+    pub(crate) fn with_sources(self, sources: [ColorSource; 4]) -> Self {
+        Self { sources, names_sources: true, ..self }
+    }
+
+    fn color(&self, term: Term) -> Rgb {
+        let [rgb @ .., _] = self.colors[term as usize];
+        rgb
+    }
+
     #[inline]
     fn with_color(mut self, term: Term, color: Rgb) -> Self {
-        self.colors[term as usize] = color;
+        self.colors[term as usize][..3].copy_from_slice(&color);
         self
+    }
+}
+
+/// White Lambert.
+impl Default for Material {
+    fn default() -> Self {
+        Self::lambert([1.0; 3])
     }
 }

@@ -3,26 +3,40 @@
 mod attenuation;
 pub(crate) mod check;
 mod cone;
+mod fog;
 mod harmonics;
 mod light;
 mod material;
+mod model;
+mod projection;
 
 pub use attenuation::Attenuation;
 pub(crate) use attenuation::Range;
 pub use cone::Cone;
 pub(crate) use cone::Edge;
+pub(crate) use fog::Curve;
+pub use fog::Fog;
 pub use harmonics::Harmonics;
 pub use light::Light;
 pub(crate) use light::Place;
-pub(crate) use material::Highlight;
+pub(crate) use material::{Highlight, Secondary};
+pub(crate) use model::{LEAST_W, Models};
+pub(crate) use projection::{ClipSpace, Viewport};
+pub use projection::{ClipSummary, Projection};
 pub use material::{ColorSource, Facing, Material, Term};
 
+use crate::math::matrix::{Matrix4, Wide};
 use crate::math::scalar::widen;
 
 /// Linear red, green and blue.
 pub(crate) type Rgb = [f32; 3];
 
 /// Where highlights are seen from, in the space of the lights.
+///
+/// ```
+/// let viewer = vertexlight::Viewer::at([0.0, 1.0, 5.0]);
+/// assert_eq!((viewer.position(), viewer.direction()), (Some([0.0, 1.0, 5.0]), None));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewer(pub(crate) Place);
 
@@ -39,10 +53,20 @@ impl Viewer {
     pub fn in_direction(towards_the_viewer: [f32; 3]) -> Self {
         Self(Place::Direction(widen(towards_the_viewer)))
     }
+
+    /// `None` for a viewer that is infinitely far away.
+    pub fn position(&self) -> Option<[f32; 3]> {
+        self.0.position()
+    }
+
+    /// The vector towards a viewer that is infinitely far away.
+    pub fn direction(&self) -> Option<[f32; 3]> {
+        self.0.direction()
+    }
 }
 
 /// What happens to a normal's length after the normal matrix.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Normals {
     /// Every normal is made unit.
@@ -56,6 +80,15 @@ pub enum Normals {
 }
 
 /// The lights, the viewer, and the settings that hold for every material.
+///
+/// ```
+/// use vertexlight::{Light, Scene, Viewer};
+///
+/// let lights = [Light::directional_from([0.0, 1.0, 1.0], [1.0; 3])];
+/// let scene = Scene::new(&lights, Viewer::at([0.0, 0.0, 5.0])).with_ambient([0.1; 3]);
+/// let moved = scene.with_viewer(Viewer::at([1.0, 0.0, 5.0]));
+/// assert_eq!((moved.lights().len(), moved.ambient()), (1, [0.1; 3]));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scene<'a> {
     pub(crate) lights: &'a [Light],
@@ -73,6 +106,20 @@ pub(crate) struct Setting {
     pub(crate) cap_diffuse: bool,
     /// `None` leaves it to the call: separate if it has a specular output.
     pub(crate) separate_specular: Option<bool>,
+    pub(crate) models: Models,
+    /// From the space of the lights to eye space.
+    pub(crate) view: Option<Matrix4>,
+    /// The lights and the model go through `view` before they are lit, and the viewer is in eye
+    /// space. That is Direct3D's way, and shows only under a view that is not rigid.
+    pub(crate) lights_in_eye_space: bool,
+}
+
+impl Setting {
+    /// What the lights and the model go through before they are lit.
+    #[inline]
+    pub(crate) fn lighting_view(&self) -> Option<Wide> {
+        self.view.as_ref().filter(|_| self.lights_in_eye_space).map(Wide::new)
+    }
 }
 
 impl<'a> Scene<'a> {
@@ -87,6 +134,9 @@ impl<'a> Scene<'a> {
             clamp: false,
             cap_diffuse: false,
             separate_specular: None,
+            models: Models::Affine,
+            view: None,
+            lights_in_eye_space: false,
         };
         Self { lights, setting }
     }
@@ -95,6 +145,23 @@ impl<'a> Scene<'a> {
     #[inline]
     pub fn with_lights(self, lights: &[Light]) -> Scene<'_> {
         Scene { lights, setting: self.setting }
+    }
+
+    /// The same lights and settings, with another viewer.
+    #[inline]
+    #[must_use]
+    pub fn with_viewer(mut self, viewer: Viewer) -> Self {
+        self.setting.viewer = viewer.0;
+        self
+    }
+
+    /// The matrix from the space of the lights to eye space, which is otherwise the same space.
+    /// Positions and fog go through it. It changes no colour, so the viewer must agree with it.
+    #[inline]
+    #[must_use]
+    pub fn with_view(mut self, view: &[[f32; 4]; 4]) -> Self {
+        self.setting.view = Some(*view);
+        self
     }
 
     /// Light that comes equally from everywhere.
@@ -148,5 +215,50 @@ impl<'a> Scene<'a> {
     pub fn with_separate_specular(mut self, separate: bool) -> Self {
         self.setting.separate_specular = Some(separate);
         self
+    }
+
+    /// Its lights.
+    pub fn lights(&self) -> &'a [Light] {
+        self.lights
+    }
+
+    /// Its viewer.
+    pub fn viewer(&self) -> Viewer {
+        Viewer(self.setting.viewer)
+    }
+
+    /// Its [view matrix](Self::with_view).
+    pub fn view(&self) -> Option<[[f32; 4]; 4]> {
+        self.setting.view
+    }
+
+    /// Its [ambient light](Self::with_ambient).
+    pub fn ambient(&self) -> [f32; 3] {
+        self.setting.ambient
+    }
+
+    /// Its [harmonics](Self::with_harmonics).
+    pub fn harmonics(&self) -> Option<Harmonics> {
+        self.setting.harmonics
+    }
+
+    /// How it [treats normals](Self::with_normals).
+    pub fn normals(&self) -> Normals {
+        self.setting.normals
+    }
+
+    /// Whether it [clamps](Self::with_clamp).
+    pub fn clamps(&self) -> bool {
+        self.setting.clamp
+    }
+
+    /// Whether it [caps N·L](Self::with_diffuse_cap).
+    pub fn caps_diffuse(&self) -> bool {
+        self.setting.cap_diffuse
+    }
+
+    /// [Where the highlight goes](Self::with_separate_specular), or `None` if each call decides.
+    pub fn separate_specular(&self) -> Option<bool> {
+        self.setting.separate_specular
     }
 }

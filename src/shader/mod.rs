@@ -1,45 +1,40 @@
-//! The public entry points: they check, prepare constants once, and run the kernels.
+//! The public entry points. They check what they are given, and hand it to the state or a plan.
 
-mod frame;
-pub(crate) mod light;
 #[cfg(feature = "rayon")]
 mod parallel;
-mod power;
 mod shade;
-mod side;
-mod state;
 mod transform;
 
-use core::fmt;
-
-use self::frame::Pose;
-use self::state::State;
 pub use self::transform::Transform;
-use crate::backend::Backend;
 use crate::error::{Error, Part};
-use crate::scene::{Material, Scene, check};
+use crate::scene::{Fog, Light, Material, Projection, Scene, check};
+use crate::simd::Backend;
+use crate::state::{Pose, State};
 
 /// A scene, a material and a model matrix, checked and prepared to light any number of vertices.
 ///
 /// It owns its data, so an engine can keep it and change one part between draws. Each `set_*`
 /// redoes only the work that depends on that part, reuses the storage, and changes nothing if it
 /// fails.
-#[derive(Clone)]
-#[repr(C)]
+///
+/// ```
+/// use vertexlight::{IDENTITY, Input, Light, Material, Output, Scene, Shader, Vertices, Viewer};
+///
+/// let lights = [Light::directional_from([0.0, 0.0, 1.0], [1.0; 3])];
+/// let scene = Scene::new(&lights, Viewer::at([0.0, 0.0, 5.0]));
+/// let mut shader = Shader::new(&scene, &Material::default(), &IDENTITY)?;
+///
+/// shader.set_material(&Material::lambert([1.0, 0.2, 0.0]))?;
+/// let mut colors = [[0; 4]];
+/// shader.shade(Vertices::from_normals(Input::packed(&[[0.0, 0.0, 1.0]])), Output::rgba8(&mut colors))?;
+/// assert_eq!(colors, [[255, 51, 0, 255]]);
+/// # Ok::<(), vertexlight::Error>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct Shader {
-    _room: RoomForError,
+    backend: Backend,
     pub(crate) state: State,
 }
-
-/// The bytes in which a `Result<Shader, Error>` keeps its discriminant and its error. While those
-/// lie clear of the state, the compiler unwraps the result without copying it.
-#[derive(Clone, Copy)]
-#[repr(u64, align(64))]
-enum RoomForError {
-    Unused,
-}
-
-const _: () = assert!(size_of::<u64>() + size_of::<Error>() <= size_of::<RoomForError>());
 
 impl Shader {
     /// `model` is four columns, and takes vertices into the space of the lights and the viewer.
@@ -47,7 +42,8 @@ impl Shader {
     ///
     /// # Errors
     /// [`Error::Parameter`] for a number that is not finite or outside its domain, a zero
-    /// direction, or a projective matrix.
+    /// direction, or a projective or transposed matrix. The scenes of OpenGL and Direct3D take any
+    /// finite matrix.
     #[inline(always)]
     pub fn new(
         scene: &Scene<'_>,
@@ -55,7 +51,9 @@ impl Shader {
         model: &[[f32; 4]; 4],
     ) -> Result<Self, Error> {
         check::draw(scene, material, model)?;
-        Ok(Self { _room: RoomForError::Unused, state: State::new(scene, material, model) })
+        let mut shader = Self { backend: Backend::best(), state: State::blank(&scene.setting, material, model) };
+        shader.state.take(scene.lights);
+        Ok(shader)
     }
 
     /// Runs on `backend` in place of the best one.
@@ -85,13 +83,13 @@ impl Shader {
 
     /// The backend that it runs on.
     pub fn backend(&self) -> Backend {
-        self.state.backend
+        self.backend
     }
 
     /// [`with_backend`](Self::with_backend), in place.
     #[inline]
     pub fn set_backend(&mut self, backend: Backend) {
-        self.state.backend = backend;
+        self.backend = backend;
     }
 
     /// Takes a new model matrix, with its inverse transpose for normals.
@@ -99,6 +97,9 @@ impl Shader {
     /// # Errors
     /// As [`new`](Self::new).
     pub fn set_model(&mut self, model: &[[f32; 4]; 4]) -> Result<(), Error> {
+        if self.state.set_model_if_rigid(model) {
+            return Ok(());
+        }
         self.set_pose(Pose { model: *model, normal_matrix: None })
     }
 
@@ -121,7 +122,7 @@ impl Shader {
     /// As [`new`](Self::new).
     pub fn set_material(&mut self, material: &Material) -> Result<(), Error> {
         check::material(Part::Material, material)?;
-        self.state.set_front(material);
+        self.state.set_materials(Some(material), None);
         Ok(())
     }
 
@@ -131,7 +132,7 @@ impl Shader {
     /// As [`new`](Self::new).
     pub fn set_back_material(&mut self, material: Option<&Material>) -> Result<(), Error> {
         material.map_or(Ok(()), |material| check::material(Part::BackMaterial, material))?;
-        self.state.set_back(material);
+        self.state.set_materials(None, Some(material));
         Ok(())
     }
 
@@ -155,29 +156,59 @@ impl Shader {
         back: Option<&Material>,
     ) -> Result<(), Error> {
         check::material(Part::Material, front)?;
-        self.set_back_material(back).and_then(|()| self.set_material(front))
-    }
-
-    /// Takes a scene and both materials, or if any is bad none.
-    pub(crate) fn set_state(
-        &mut self,
-        scene: &Scene<'_>,
-        front: &Material,
-        back: Option<&Material>,
-    ) -> Result<(), Error> {
-        check::scene(scene)?;
-        self.set_materials(front, back).and_then(|()| self.set_scene(scene))
-    }
-
-    fn set_pose(&mut self, pose: Pose) -> Result<(), Error> {
-        check::model(&pose.model)?;
-        self.state.set_pose(pose);
+        back.map_or(Ok(()), |back| check::material(Part::BackMaterial, back))?;
+        self.state.set_materials(Some(front), Some(back));
         Ok(())
     }
-}
 
-impl fmt::Debug for Shader {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Shader").field(&self.state).finish()
+    /// Replaces the light at this index of the scene's slice.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new), or if the scene has no such light.
+    pub fn set_light(&mut self, index: usize, light: &Light) -> Result<(), Error> {
+        let count = self.state.lights.each.len();
+        if index >= count {
+            return Err(Error::NoSuchLight { index, count });
+        }
+        check::light(Part::Light(index), light)?;
+        self.state.set_light(index, light);
+        Ok(())
+    }
+
+    /// Takes the projection that clip positions, clip codes and window positions need.
+    ///
+    /// # Errors
+    /// If a number is not finite.
+    pub fn set_projection(&mut self, projection: &Projection) -> Result<(), Error> {
+        check::projection(projection)?;
+        self.state.set_projection(projection);
+        Ok(())
+    }
+
+    /// Takes the fog that a [fog output](crate::Outputs::with_fog) needs.
+    ///
+    /// # Errors
+    /// If a number is not finite.
+    pub fn set_fog(&mut self, fog: &Fog) -> Result<(), Error> {
+        check::fog(fog)?;
+        self.state.set_fog(Some(fog));
+        Ok(())
+    }
+
+    /// Takes a graphics API's whole state, or if any part is bad none of it.
+    pub(crate) fn set_state(&mut self, scene: &Scene<'_>, front: &Material, back: Option<&Material>, fog: Option<Fog>) -> Result<(), Error> {
+        check::scene(scene)?;
+        fog.as_ref().map_or(Ok(()), check::fog)?;
+        self.set_materials(front, back)?;
+        self.state.set_scene(scene);
+        self.state.set_fog(fog.as_ref());
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn set_pose(&mut self, pose: Pose) -> Result<(), Error> {
+        check::model(&pose.model, self.state.setting.models)?;
+        self.state.set_pose(pose);
+        Ok(())
     }
 }

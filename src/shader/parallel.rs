@@ -3,8 +3,9 @@
 use std::sync::Mutex;
 
 use super::Shader;
-use crate::buffers::{InPlace, Outputs, Vertices};
 use crate::error::Error;
+use crate::scene::ClipSummary;
+use crate::streams::{Call, InPlace, Outputs, Vertices};
 
 /// The least work worth a thread, in vertices × (lights + 1). It takes some 20 µs.
 const THREAD_WORK: usize = 1 << 17;
@@ -13,7 +14,7 @@ const THREAD_WORK: usize = 1 << 17;
 const SHARE_WORK: usize = 1 << 15;
 
 /// Shares are multiples of this, so that none but the last wastes lanes.
-const WHOLE_GROUPS: usize = 64;
+const WHOLE_REGISTERS: usize = 64;
 
 impl Shader {
     /// [`shade`](Self::shade) with help from the current rayon pool, and with the same bits if its
@@ -27,20 +28,56 @@ impl Shader {
         vertices: Vertices<'_>,
         outputs: impl Into<Outputs<'a>>,
     ) -> Result<(), Error> {
-        let outputs = outputs.into();
-        let work_per_vertex = self.state.lights.len() + 1;
-        let wanted = outputs.len().saturating_mul(work_per_vertex) / THREAD_WORK;
+        self.share(vertices, outputs.into(), None)
+    }
+
+    /// [`shade_in_place`](Self::shade_in_place), shared out as by [`par_shade`](Self::par_shade).
+    ///
+    /// # Errors
+    /// As [`shade`](Self::shade).
+    pub fn par_shade_in_place(&self, vertices: InPlace<'_>) -> Result<(), Error> {
+        self.par_shade(vertices.vertices, vertices.outputs)
+    }
+
+    /// [`shade_with_summary`](Self::shade_with_summary), shared out likewise.
+    ///
+    /// # Errors
+    /// As [`shade`](Self::shade).
+    pub fn par_shade_with_summary<'a>(&self, vertices: Vertices<'_>, outputs: impl Into<Outputs<'a>>) -> Result<ClipSummary, Error> {
+        let mut summary = ClipSummary::EMPTY;
+        self.share(vertices, outputs.into(), Some(&mut summary)).map(|()| summary)
+    }
+
+    /// [`shade_in_place_with_summary`](Self::shade_in_place_with_summary), shared out likewise.
+    ///
+    /// # Errors
+    /// As [`shade`](Self::shade).
+    pub fn par_shade_in_place_with_summary(&self, vertices: InPlace<'_>) -> Result<ClipSummary, Error> {
+        self.par_shade_with_summary(vertices.vertices, vertices.outputs)
+    }
+
+    fn share(&self, vertices: Vertices<'_>, outputs: Outputs<'_>, summary: Option<&mut ClipSummary>) -> Result<(), Error> {
+        let (call, work_per_vertex) = (Call::new(&vertices, &outputs)?, self.state.lights.each.len() + 1);
+        let (len, wanted) = (call.len, call.len.saturating_mul(work_per_vertex) / THREAD_WORK);
         if wanted < 2 {
-            return self.state.shade(&vertices, &outputs);
+            return self.run(&call, summary);
         }
-        self.state.check(&vertices, &outputs)?;
+        // A run over no vertices finds whatever the call lacks.
+        let (wants_summary, mut none) = (summary.is_some(), ClipSummary::EMPTY);
+        self.run(&Call { len: 0, ..call }, wants_summary.then_some(&mut none))?;
 
         let threads = wanted.min(rayon::current_num_threads());
         let least = SHARE_WORK.div_ceil(work_per_vertex);
-        let queue = Queue { rest: Mutex::new(Some((vertices, outputs))), threads, least };
+        let queue = Queue { rest: Mutex::new(Some((len, vertices, outputs))), threads, least };
+        let summary = Mutex::new(summary);
         let work = |spared| {
+            let mut own = ClipSummary::EMPTY;
             while let Some((vertices, outputs)) = queue.take(spared) {
-                self.state.shade(&vertices, &outputs).expect("the whole call was checked");
+                let shaded = Call::new(&vertices, &outputs).and_then(|call| self.run(&call, wants_summary.then_some(&mut own)));
+                shaded.expect("the whole call was checked");
+            }
+            if let Some(summary) = summary.lock().expect("merging does not panic").as_deref_mut() {
+                *summary = summary.merge(own);
             }
         };
         // Waking a thread takes as long as several shares. So the caller starts at once, and is
@@ -51,21 +88,12 @@ impl Shader {
         });
         Ok(())
     }
-
-    /// [`shade_in_place`](Self::shade_in_place), shared out as by [`par_shade`](Self::par_shade).
-    ///
-    /// # Errors
-    /// As [`shade`](Self::shade).
-    pub fn par_shade_in_place(&self, vertices: InPlace<'_>) -> Result<(), Error> {
-        self.par_shade(vertices.vertices, vertices.outputs)
-    }
 }
-
-type Call<'v, 'o> = (Vertices<'v>, Outputs<'o>);
 
 /// The part of a call that no thread has taken.
 struct Queue<'v, 'o> {
-    rest: Mutex<Option<Call<'v, 'o>>>,
+    /// Its length, and its streams.
+    rest: Mutex<Option<(usize, Vertices<'v>, Outputs<'o>)>>,
     threads: usize,
     /// In vertices.
     least: usize,
@@ -74,13 +102,13 @@ struct Queue<'v, 'o> {
 impl<'v, 'o> Queue<'v, 'o> {
     /// Shares begin long, which memory likes, and shrink so that the threads finish together.
     /// `None` once no more than `spared` vertices are left.
-    fn take(&self, spared: usize) -> Option<Call<'v, 'o>> {
+    fn take(&self, spared: usize) -> Option<(Vertices<'v>, Outputs<'o>)> {
         let mut rest = self.rest.lock().expect("splitting does not panic");
-        let (vertices, outputs) = rest.take_if(|(_, outputs)| outputs.len() > spared)?;
+        let (len, vertices, outputs) = rest.take_if(|(len, ..)| *len > spared)?;
         let share =
-            (outputs.len() / (2 * self.threads)).max(self.least).next_multiple_of(WHOLE_GROUPS);
+            (len / (2 * self.threads)).max(self.least).next_multiple_of(WHOLE_REGISTERS);
         let (vertices, outputs) = (vertices.split_at(share), outputs.split_at(share));
-        *rest = Some((vertices.1, outputs.1));
+        *rest = Some((len.saturating_sub(share), vertices.1, outputs.1));
         Some((vertices.0, outputs.0))
     }
 }

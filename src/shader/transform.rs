@@ -1,12 +1,14 @@
 //! The normal and clip-space transforms as calls of their own.
 
-use super::frame::normal_matrix;
-use crate::backend::Backend;
-use crate::buffers::{Content, Input, Output, Outputs, Streams, Tiling, Vertices, for_each_tile};
-use crate::error::{Error, Stream};
-use crate::kernel::sweep::WIDTH;
-use crate::kernel::transform::{TransformNormals, TransformPositions};
-use crate::scene::{Normals, check};
+use crate::error::Error;
+use crate::math::matrix::Matrix4;
+use crate::plan::Plan;
+use crate::scene::{Models, Normals, check};
+use crate::simd::{Backend, MAX_LANES, Register, Task};
+use crate::stages::geometry::{planar_normals, planar_positions};
+use crate::state::{NormalMatrix, Pose};
+use crate::stream::{Content, Stream};
+use crate::streams::{Elements, Exclusive, Handling, Input, Output, Planes, Shared, check_pair};
 
 /// A matrix, ready to transform normals or positions on the same buffers and backends as a
 /// [`Shader`](crate::Shader).
@@ -29,8 +31,8 @@ pub struct Transform {
 
 #[derive(Clone, Copy, Debug)]
 enum Matrix {
-    Normals([[f32; 3]; 3]),
-    Clip([[f32; 4]; 4]),
+    Normals(NormalMatrix),
+    Clip(Matrix4),
 }
 
 impl Transform {
@@ -40,12 +42,13 @@ impl Transform {
     /// # Errors
     /// If the matrix is projective or not finite.
     pub fn normals(model: &[[f32; 4]; 4]) -> Result<Self, Error> {
-        check::model(model)?;
-        let matrix = Matrix::Normals(normal_matrix(model, Normals::Normalized));
+        check::model(model, Models::Affine)?;
+        let matrix = Matrix::Normals(Pose { model: *model, normal_matrix: None }.normals_through(None, Normals::Normalized));
         Ok(Self { matrix, backend: Backend::best() })
     }
 
     /// Takes positions to `mvp × (x, y, z, 1)`, not divided by w. The output has four channels.
+    /// The w of a [homogeneous](Input::homogeneous) position takes the place of that 1.
     ///
     /// # Errors
     /// If the matrix is not finite.
@@ -67,16 +70,40 @@ impl Transform {
     pub fn apply(&self, input: Input<'_>, output: Output<'_>) -> Result<(), Error> {
         let (stream, results) = match self.matrix {
             Matrix::Normals(_) => (Stream::Normals, Content::VectorResults),
-            Matrix::Clip(_) => (Stream::Positions, Content::ClipResults),
+            Matrix::Clip(_) => (Stream::Positions, Content::FourFloatResults),
         };
-        let (vertices, outputs) = (Vertices::NONE.with(stream, input), Outputs::new(output));
-        let (streams, backend) = (Streams::check(&vertices, &outputs, results)?, self.backend);
-        let tiling =
-            Tiling { group: WIDTH * backend.lanes(), revisited: None, takes_interleaved: false };
-        for_each_tile(backend, &streams, tiling, &mut |tile| match &self.matrix {
-            Matrix::Normals(matrix) => backend.run(TransformNormals(matrix, tile)),
-            Matrix::Clip(matrix) => backend.run(TransformPositions(matrix, tile)),
-        });
+        let (from, to, len) = check_pair((stream, &input), (results, &output))?;
+        let fills_planes = to.handling == Handling::PLAIN && to.channels_written() == 3 + usize::from(stream == Stream::Positions);
+        if fills_planes
+            && len >= MAX_LANES
+            && let (Elements::Planes(from), Elements::Planes(to)) = (from.elements(0..len), to.elements(0..len))
+        {
+            self.backend.run(Planar { matrix: &self.matrix, from, to });
+            return Ok(());
+        }
+        let mut plan = Plan::new();
+        match &self.matrix {
+            Matrix::Normals(matrix) => plan.normals(from, matrix, to),
+            Matrix::Clip(matrix) => plan.positions(from, matrix, to),
+        }
+        plan.run(self.backend, len);
         Ok(())
+    }
+}
+
+struct Planar<'a> {
+    matrix: &'a Matrix,
+    from: Planes<'a, Shared>,
+    to: Planes<'a, Exclusive>,
+}
+
+impl Task for Planar<'_> {
+    type Output = ();
+
+    fn run<R: Register>(self) {
+        match self.matrix {
+            Matrix::Normals(matrix) => planar_normals::<R>(self.from, self.to, matrix),
+            Matrix::Clip(matrix) => planar_positions::<R>(self.from, self.to, matrix),
+        }
     }
 }

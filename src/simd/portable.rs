@@ -1,17 +1,29 @@
 //! Four lanes on whatever `wide` was built for: SSE2, NEON, wasm simd128 or plain floats.
 
-use bytemuck::cast;
-use wide::{f32x4, i32x4};
+use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Sub};
 
-use super::{Register, each, element};
+use bytemuck::{Pod, Zeroable, cast};
+use wide::i32x4;
+
+use super::{Lanes, Quad, Register, each, pow};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Portable(f32x4);
+#[repr(transparent)]
+pub(crate) struct Portable(Quad);
+
+// SAFETY: it is four floats and nothing else.
+unsafe impl Zeroable for Portable {}
+// SAFETY: likewise.
+unsafe impl Pod for Portable {}
+
+operators!(Portable, methods:
+    Add::add = Add::add, Sub::sub = Sub::sub, Mul::mul = Mul::mul, Div::div = Div::div,
+    BitAnd::bitand = BitAnd::bitand, BitOr::bitor = BitOr::bitor, BitXor::bitxor = BitXor::bitxor
+);
 
 impl Portable {
-    #[inline(always)]
-    fn ints(self) -> i32x4 {
-        cast(self.0)
+    methods! {
+        fn ints(self) -> i32x4 { cast(self.0) }
     }
 
     /// `wide` leaves NaN to chance in its fast `min` and `max`, and its careful ones cost more
@@ -19,80 +31,46 @@ impl Portable {
     #[inline(always)]
     fn choose(self, other: Self, keep_self: impl Fn(f32, f32) -> bool) -> Self {
         let (a, b) = (self.0.to_array(), other.0.to_array());
-        Self(f32x4::from_array(each!(i < 4 => if keep_self(a[i], b[i]) { a[i] } else { b[i] })))
+        Self(Quad::from_array(each!(i < 4 => if keep_self(a[i], b[i]) { a[i] } else { b[i] })))
     }
 }
 
-impl Register for Portable {
-    const LANES: usize = 4;
-    type Mask = f32x4;
+impl Lanes for Portable {
+    type Scalar = f32;
+    type Mask = Quad;
 
     methods! {
-        fn splat(value: f32) -> Self { Self(f32x4::splat(value)) }
-        fn add(self, other: Self) -> Self { Self(self.0 + other.0) }
-        fn sub(self, other: Self) -> Self { Self(self.0 - other.0) }
-        fn mul(self, other: Self) -> Self { Self(self.0 * other.0) }
-        fn div(self, other: Self) -> Self { Self(self.0 / other.0) }
+        fn splat(value: f32) -> Self { Self(Quad::splat(value)) }
+        fn uniform(parameter: f32) -> Self { Self::splat(parameter) }
         fn mul_add(self, a: Self, b: Self) -> Self { Self(self.0.mul_add(a.0, b.0)) }
         fn neg_mul_add(self, a: Self, b: Self) -> Self { Self(self.0.mul_neg_add(a.0, b.0)) }
         fn min(self, other: Self) -> Self { self.choose(other, |a, b| a < b) }
         fn max(self, other: Self) -> Self { self.choose(other, |a, b| a > b) }
         fn sqrt(self) -> Self { Self(self.0.sqrt()) }
+        fn pow(self, exponent: Self) -> Self { pow::pow(self, exponent) }
+        fn gt(self, other: Self) -> Quad { self.0.simd_gt(other.0) }
+        fn select(mask: Quad, yes: Self, no: Self) -> Self { Self(mask.select(yes.0, no.0)) }
+        fn keep(self, mask: Quad) -> Self { Self(self.0 & mask) }
+    }
+}
 
-        fn gt(self, other: Self) -> f32x4 { self.0.simd_gt(other.0) }
-        fn select(mask: f32x4, yes: Self, no: Self) -> Self { Self(mask.select(yes.0, no.0)) }
-        fn keep(self, mask: f32x4) -> Self { Self(self.0 & mask) }
-        fn both(a: f32x4, b: f32x4) -> f32x4 { a & b }
-        fn either(a: f32x4, b: f32x4) -> f32x4 { a | b }
-        fn bitmask(mask: f32x4) -> u32 { mask.to_bitmask() }
+impl Register for Portable {
+    const LANES: usize = 4;
 
-        fn and(self, other: Self) -> Self { Self(self.0 & other.0) }
-        fn xor(self, other: Self) -> Self { Self(self.0 ^ other.0) }
+    #[inline(never)]
+    fn enter<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
+
+    methods! {
+        fn bitmask(mask: Quad) -> u32 { mask.to_bitmask() }
         fn int_add(self, other: Self) -> Self { Self(cast(self.ints() + other.ints())) }
         fn int_sub(self, other: Self) -> Self { Self(cast(self.ints() - other.ints())) }
         fn shift_left(self, bits: u32) -> Self { Self(cast(self.ints() << bits)) }
         fn shift_right(self, bits: u32) -> Self { Self(cast(self.ints() >> bits)) }
         fn int_to_float(self) -> Self { Self(self.ints().round_float()) }
-    }
-
-    #[inline(always)]
-    unsafe fn load(from: *const f32) -> Self {
-        // SAFETY: the caller vouches for four floats.
-        Self(unsafe { from.cast::<f32x4>().read_unaligned() })
-    }
-
-    #[inline(always)]
-    unsafe fn store(self, to: *mut f32) {
-        // SAFETY: the caller vouches for four floats.
-        unsafe { to.cast::<f32x4>().write_unaligned(self.0) }
-    }
-
-    #[inline(always)]
-    unsafe fn gather<const BYTES: usize>(first: *const u8, stride: usize) -> [Self; 4] {
-        // SAFETY: the caller vouches for each lane's element; at stride 4 they are four floats.
-        unsafe {
-            if BYTES == 4 && stride == 4 {
-                return [Self::load(first.cast()); 4];
-            }
-            let elements = each!(lane < 4 => element::read::<BYTES>(first.add(lane * stride)));
-            f32x4::transpose(elements).map(Self)
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn scatter<const BYTES: usize>(words: [Self; 4], first: *mut u8, stride: usize) {
-        // SAFETY: the caller vouches for each lane's element; at stride 4 they are four floats.
-        unsafe {
-            match (BYTES, stride) {
-                (4, 4) => words[0].store(first.cast()),
-                (4, _) => element::write_words::<4>(cast(words[0].0), first, stride),
-                _ => {
-                    let elements = f32x4::transpose(words.map(|word| word.0));
-                    for (lane, element) in elements.into_iter().enumerate() {
-                        element::write::<BYTES>(element, first.add(lane * stride));
-                    }
-                }
-            }
-        }
+        fn from_quads(quads: [Quad; 4]) -> Self { Self(quads[0]) }
+        fn quad(self, _index: usize) -> Quad { self.0 }
+        fn transpose(rows: [Self; 4]) -> [Self; 4] { cast(Quad::transpose(cast(rows))) }
     }
 }

@@ -65,7 +65,7 @@ impl Matrix {
     }
 }
 
-fn direction(rng: &mut fastrand::Rng) -> Vec3 {
+pub fn direction(rng: &mut fastrand::Rng) -> Vec3 {
     let (z, around) = (2.0 * rng.f32() - 1.0, rng.f32() * std::f32::consts::TAU);
     (glam::Vec2::from_angle(around) * (1.0 - z * z).sqrt()).extend(z)
 }
@@ -229,22 +229,5 @@ impl Case {
             0 => format!("{name}, 1 directional, {matrix}, s={}", self.shininess),
             lights => format!("{name}, {lights} point, {matrix}, s={}", self.shininess),
         }
-    }
-
-    /// Our multiplies and multiply-adds per vertex if nothing were skipped, counted in the
-    /// kernel's source. Adds, compares and divisions have other units to run on.
-    pub fn multiplies(&self) -> usize {
-        let matrix = [0, 6, 12][self.matrix as usize];
-        let (vertex, directional, point) = match self.workload {
-            Workload::Normals => return 19,
-            Workload::Clip => return 12,
-            Workload::Blinn => (19, 25, 37),
-            Workload::Spot => (15, 22, 44),
-            Workload::Colors => (21, 22, 31),
-            Workload::Interleaved => (19, 22, 31),
-            Workload::Phong | Workload::TwoSided => (15, 22, 31),
-        };
-        let sides = if self.workload == Workload::TwoSided { 2 } else { 1 };
-        sides * (matrix + vertex + if self.lights == 0 { directional } else { self.lights * point })
     }
 }

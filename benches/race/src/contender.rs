@@ -2,12 +2,12 @@
 
 use anyhow::{Result, bail};
 use glam::Mat4;
+use libloading::Library;
 use vertexlight::reference::{self, Side, Vertex};
 use vertexlight::{Backend, Format, Input, Output, Outputs, Shader, Transform, Vertices};
 
-use crate::case::{Case, Described, Workload};
+use crate::case::{Case, Described, RawScene, Workload};
 use crate::mesh::Mesh;
-use crate::native::Native;
 use crate::scalar;
 
 /// `dst` of `rivals/scene.h`.
@@ -68,17 +68,30 @@ fn draw(
     }
 }
 
-pub fn native<'a>(case: &Case, mesh: &'a Mesh, native: &'a Native) -> Draw<'a> {
-    let mut scene = case.scene();
-    let is_ours = native.prepare(&scene);
-    Box::new(move |model, out| {
+pub fn native<'a>(case: &Case, mesh: &'a Mesh, library: &'a Library) -> Result<Draw<'a>> {
+    type Shade = unsafe extern "C" fn(*const RawScene, i32, *const *const f32, *const *mut f32);
+    let (mut scene, workload) = (case.scene(), case.workload);
+    // SAFETY: `rivals/scene.h` and `rivals/ours.c` give them these signatures. Only our own C
+    // contender is prepared: any other takes the scene with each call.
+    let (shade, is_ours) = unsafe {
+        let prepare = library.get::<unsafe extern "C" fn(*const RawScene)>(b"prepare");
+        (*library.get::<Shade>(b"shade")?, prepare.map(|prepare| prepare(&scene)).is_ok())
+    };
+    let mut src = mesh.planes.each_ref().map(|plane| plane.as_ptr());
+    if workload == Workload::Interleaved {
+        src[0] = mesh.interleaved.as_ptr().cast();
+    }
+    Ok(Box::new(move |model, out| {
         if is_ours {
             scene.model = model.to_cols_array_2d();
         } else {
             scene.set_model(model);
         }
-        native.shade(&scene, mesh, out);
-    })
+        assert!(out[workload.planes_written() - 1].len() == mesh.len());
+        let dst = out.each_mut().map(|plane| plane.as_mut_ptr());
+        // SAFETY: the planes that the workload uses have one element per vertex.
+        unsafe { shade(&scene, mesh.len() as i32, src.as_ptr(), dst.as_ptr()) }
+    }))
 }
 
 pub fn glam<'a>(case: &Case, mesh: &'a Mesh) -> Draw<'a> {

@@ -1,13 +1,14 @@
-//! Races vertexlight against ISPC, gcc and a scalar glam loop, and prints Markdown.
+//! Races vertexlight against ISPC, gcc and scalar loops, and prints Markdown.
 
 mod case;
 mod clock;
 mod contender;
 mod draws;
+mod fixed;
 mod mesh;
 mod native;
+mod planar;
 mod report;
-mod rivals;
 mod scalar;
 mod scaling;
 
@@ -19,18 +20,23 @@ use vertexlight::Backend;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Part {
-    /// Against ISPC, gcc and glam.
-    Rivals,
+    /// OpenGL and Direct3D states on interleaved vertices.
+    Fixed,
+    /// Three engines' whole vertex loops.
+    Loops,
+    /// Plain scenes, mostly Phong on planes of floats.
+    Planar,
     /// Small draws, set-up included.
     Draws,
     /// Layouts, threads, many lights and awkward numbers, beside our plain case.
     Scaling,
 }
 
-/// Races vertexlight against ISPC, gcc and a scalar glam loop. Times are nanoseconds per vertex.
+/// Races vertexlight against ISPC, gcc and scalar loops. Times are nanoseconds per vertex.
 #[derive(Parser)]
 struct Arguments {
-    /// Models to race on, besides the generated meshes
+    /// Models for the plain scenes, besides the generated meshes
+    #[cfg(feature = "models")]
     meshes: Vec<PathBuf>,
     /// The ISPC compiler
     #[arg(long, default_value = "ispc")]
@@ -38,15 +44,21 @@ struct Arguments {
     /// Only these backends
     #[arg(long)]
     backend: Vec<String>,
-    /// Only these parts
-    #[arg(long)]
+    /// The parts to run
+    #[arg(long, value_delimiter = ',', default_value = "fixed")]
     part: Vec<Part>,
     /// Only the rivals' cases whose label has all of these
     #[arg(long)]
     only: Vec<String>,
-    /// Draw the first backend's leads in this SVG file
+    /// Leave out our own C contender, and so the time that it takes to build
     #[arg(long)]
-    chart: Option<PathBuf>,
+    rust_only: bool,
+}
+
+impl Arguments {
+    fn wants(&self, label: &str) -> bool {
+        self.only.iter().all(|word| label.contains(word))
+    }
 }
 
 fn main() -> Result<()> {
@@ -60,24 +72,17 @@ fn main() -> Result<()> {
     let cpu = cpu();
     println!("# The race on {cpu}");
 
-    let wanted = |part| arguments.part.is_empty() || arguments.part.contains(&part);
     let chosen = |backend: &Backend| {
         arguments.backend.is_empty() || arguments.backend.contains(&backend.name().to_owned())
     };
-    let mut chart = arguments.chart.as_ref();
     for backend in Backend::available().filter(chosen) {
-        if wanted(Part::Rivals) {
-            let rows = rivals::run(&arguments, backend)?;
-            if let Some(path) = chart.take() {
-                let title = format!("Lead over the fastest rival: {} on {cpu}", backend.name());
-                std::fs::write(path, report::chart(&rows, &title)?)?;
-            }
-        }
-        if wanted(Part::Draws) {
-            draws::run(backend)?;
-        }
-        if wanted(Part::Scaling) {
-            scaling::run(backend)?;
+        for &part in &arguments.part {
+            match part {
+                Part::Fixed | Part::Loops => fixed::run(&arguments, backend, part == Part::Loops),
+                Part::Planar => planar::run(&arguments, backend),
+                Part::Draws => draws::run(backend),
+                Part::Scaling => scaling::run(backend),
+            }?;
         }
     }
     Ok(())

@@ -1,137 +1,83 @@
-//! The table, its summary and its chart.
+//! A race's table, and its summary.
 
-use std::fmt::Write;
-
-use crate::case::Workload;
-use crate::rivals::Entry;
-
-pub struct Row {
-    pub label: String,
-    pub workload: Workload,
-    pub len: usize,
-    pub held_out: bool,
-    /// Nanoseconds per vertex, for each build.
-    pub times: Vec<(Entry, f64)>,
-    /// Nanoseconds per vertex that our multiplies would take at the core's peak.
-    pub arithmetic: Option<f64>,
+/// The columns of a table.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Entry {
+    Ours,
+    OursFromC,
+    Ispc,
+    Gcc,
+    /// The plain loop that an engine has, in C or with glam.
+    Scalar,
+    /// Only reads and writes the same bytes.
+    Copy,
 }
 
-impl Row {
+impl Entry {
+    /// How many times our bound it may be from the reference. Rivals skip our care for edge cases
+    /// and work in world space, so they get some room.
+    pub fn slack(self) -> f64 {
+        if matches!(self, Self::Ours | Self::OursFromC) { 1.0 } else { 5.0 }
+    }
+}
+
+pub struct Row<Kind> {
+    pub label: String,
+    pub len: usize,
+    /// Nanoseconds per vertex, for each build.
+    pub times: Vec<(Entry, f64)>,
+    pub kind: Kind,
+}
+
+impl<Kind> Row<Kind> {
     fn best(&self, entries: &[Entry]) -> Option<f64> {
-        self.times
-            .iter()
-            .filter(|time| entries.contains(&time.0))
-            .map(|time| time.1)
-            .reduce(f64::min)
+        self.times.iter().filter(|time| entries.contains(&time.0)).map(|time| time.1).reduce(f64::min)
     }
 
-    fn ours(&self) -> f64 {
-        self.times[0].1
-    }
-
-    /// How many times faster we are than the fastest rival.
-    fn lead(&self) -> f64 {
-        self.best(&[Entry::Ispc, Entry::Gcc, Entry::Glam])
-            .map_or(f64::NAN, |rival| rival / self.ours())
+    /// How many times faster one of ours is than the fastest rival.
+    fn lead(&self, ours: Entry) -> Option<f64> {
+        Some(self.best(&[Entry::Ispc, Entry::Gcc, Entry::Scalar])? / self.best(&[ours])?)
     }
 
     fn is_bound_by_memory(&self) -> bool {
-        self.best(&[Entry::Copy]).is_some_and(|copy| copy / self.ours() >= 0.85)
+        self.best(&[Entry::Copy]).zip(self.best(&[Entry::Ours])).is_some_and(|(copy, ours)| ours <= 1.15 * copy)
     }
 
-    pub fn print(&self) {
-        let cell = |ns: Option<f64>| ns.map_or("missing".to_owned(), |ns| format!("{ns:.2}"));
-        let entries =
-            [Entry::Ours, Entry::OursFromC, Entry::Ispc, Entry::Gcc, Entry::Glam, Entry::Copy];
-        let cells = entries.map(|entry| cell(self.best(&[entry]))).join(" | ");
-        println!("| {} | {cells} | {} | {:.2}× |", self.label, cell(self.arithmetic), self.lead());
+    pub fn print(&self, extra: Option<Entry>) {
+        let entries = [Entry::Ours, Entry::OursFromC, Entry::Ispc, Entry::Gcc].into_iter().chain(extra).chain([Entry::Copy]);
+        let cells = Vec::from_iter(entries.map(|entry| cell(self.best(&[entry]), "")));
+        println!("| {} | {} | {} |", self.label, cells.join(" | "), cell(self.lead(Entry::Ours), "×"));
     }
 }
 
-pub fn print_header() {
-    println!("\n| Vertices: case | Ours | From C | ISPC | gcc | glam | Copy | Multiplies | Lead |");
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+fn cell(value: Option<f64>, unit: &str) -> String {
+    value.map_or("none".to_owned(), |value| format!("{value:.2}{unit}"))
 }
 
-pub fn print_summary(rows: &[Row]) {
-    println!(
-        "\n| Cases | Count | Lead, geometric mean | Least | Least not bound by memory |\n|---|--:|--:|--:|--:|"
-    );
-    let line = |name: &str, wanted: &dyn Fn(&Row) -> bool| {
+/// `scalar` names the column of the scalar loop, or is empty if there is none.
+pub fn print_header(scalar: &str) {
+    let columns = ["Ours", "From C", "ISPC", "gcc", scalar, "Copy", "Lead"];
+    let columns = Vec::from_iter(columns.into_iter().filter(|name| !name.is_empty()));
+    println!("\n| Vertices: case | {} |\n|---|{}", columns.join(" | "), "--:|".repeat(columns.len()));
+}
+
+/// A name, and the rows that go by it.
+pub type Group<'a, Kind> = (&'a str, &'a dyn Fn(&Row<Kind>) -> bool);
+
+pub fn print_summary<Kind>(rows: &[Row<Kind>], groups: &[Group<'_, Kind>]) {
+    println!("\n| Cases | Count | Mean lead | From C | Least | Least not bound by memory |\n|---|--:|--:|--:|--:|--:|");
+    for (name, wanted) in groups {
         let rows: Vec<_> = rows.iter().filter(|row| wanted(row)).collect();
-        let mean = (rows.iter().map(|row| row.lead().ln()).sum::<f64>() / rows.len() as f64).exp();
+        let mean = |ours| {
+            let logs: Option<f64> = rows.iter().map(|row| row.lead(ours).map(f64::ln)).sum();
+            cell(logs.map(|sum| (sum / rows.len() as f64).exp()), "×")
+        };
         let least = |excused: bool| {
-            let leads = rows
-                .iter()
-                .filter(|row| !(excused && row.is_bound_by_memory()))
-                .map(|row| row.lead());
-            leads.reduce(f64::min).map_or("none".to_owned(), |lead| format!("{lead:.2}×"))
+            let counted = rows.iter().filter(|row| !(excused && row.is_bound_by_memory()));
+            cell(counted.filter_map(|row| row.lead(Entry::Ours)).reduce(f64::min), "×")
         };
         if !rows.is_empty() {
-            println!(
-                "| {name} | {} | {mean:.2}× | {} | {} |",
-                rows.len(),
-                least(false),
-                least(true)
-            );
-        }
-    };
-    let lit = |row: &Row| !row.workload.is_transform();
-    line("All lighting", &lit);
-    line("Planar Phong", &|row| row.workload == Workload::Phong);
-    line("Planar Phong, 2,000 to 600,000 vertices", &|row| {
-        row.workload == Workload::Phong && (2000..=600_000).contains(&row.len)
-    });
-    line("Interleaved to RGBA8", &|row| row.workload == Workload::Interleaved);
-    line("Held out", &|row| lit(row) && row.held_out);
-    line("Transforms", &|row| !lit(row));
-
-    println!();
-    for row in rows.iter().filter(|row| row.len == 1000) {
-        if let Some(from_c) = row.best(&[Entry::OursFromC]) {
-            println!("- {}: from C it takes {:.3}× as long", row.label, from_c / row.ours());
+            println!("| {name} | {} | {} | {} | {} | {} |", rows.len(), mean(Entry::Ours), mean(Entry::OursFromC), least(false), least(true));
         }
     }
-}
-
-/// One dot per case, at its lead over the fastest rival.
-pub fn chart(rows: &[Row], title: &str) -> Result<String, std::fmt::Error> {
-    let mut workloads: Vec<_> = rows.iter().map(|row| row.workload).collect();
-    workloads.sort_by_key(|&workload| workload as usize);
-    workloads.dedup();
-    let most = rows.iter().map(Row::lead).fold(1.0, f64::max).ceil();
-    let (x, bottom) = (|lead: f64| 100.0 + 580.0 * lead / most, 44 + 28 * workloads.len());
-
-    let mut svg = String::new();
-    let size = format!(r#"width="720" height="{}""#, bottom + 30);
-    writeln!(
-        svg,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">"#
-    )?;
-    let title = title.replace('&', "&amp;").replace('<', "&lt;");
-    writeln!(
-        svg,
-        r#"<rect {size} fill="white"/><text x="12" y="22" font-weight="bold">{title}</text>"#
-    )?;
-    for lead in 0..=most as u32 {
-        let (x, color) = (x(lead.into()), if lead == 1 { "black" } else { "lightgray" });
-        writeln!(svg, r#"<path d="M{x:.0} 36V{bottom}" stroke="{color}"/>"#)?;
-        writeln!(
-            svg,
-            r#"<text x="{x:.0}" y="{}" text-anchor="middle">{lead}×</text>"#,
-            bottom + 18
-        )?;
-    }
-    for (line, &workload) in workloads.iter().enumerate() {
-        let y = 54 + 28 * line;
-        writeln!(svg, r#"<text x="12" y="{}">{}</text>"#, y + 4, workload.name())?;
-        for row in rows.iter().filter(|row| row.workload == workload) {
-            writeln!(
-                svg,
-                r#"<circle cx="{:.0}" cy="{y}" r="6" fill="steelblue" opacity=".5"/>"#,
-                x(row.lead())
-            )?;
-        }
-    }
-    Ok(svg + "</svg>\n")
 }

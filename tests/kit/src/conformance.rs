@@ -116,6 +116,7 @@ fn opengl(engine: &Engine, json: &Value) {
             .then(|| (named(&tracking["face"], &faces), named(&tracking["mode"], &modes))),
         front: material(&json["front_material"]),
         back: json.get("back_material").map(material).unwrap_or_default(),
+        ..Default::default()
     };
 
     let lights: Vec<_> = list(&json["lights"]).iter().map(|json| light(json).into()).collect();
@@ -187,6 +188,7 @@ fn direct3d9(engine: &Engine, json: &Value) {
             emissive: floats(&material["emissive"]),
             power: float(&material["power"]),
         },
+        ..Default::default()
     };
 
     let lights: Vec<_> = list(&json["lights"]).iter().map(|json| light(json).into()).collect();

@@ -1,0 +1,102 @@
+//! What an instruction set must supply.
+
+use core::ops::{BitAnd, BitOr, BitXor};
+
+use bytemuck::Pod;
+
+use super::{Lanes, each};
+
+/// The lanes of the widest register.
+pub(crate) const MAX_LANES: usize = 16;
+
+/// Four lanes: one vertex's row, or one vector of the state.
+pub(crate) type Quad = wide::f32x4;
+
+/// One machine vector of 32-bit lanes. A method that has a body works everywhere, and an
+/// instruction set replaces it where it has a better way.
+pub(crate) trait Register:
+    Lanes<Scalar = f32> + Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    const LANES: usize;
+
+    /// Calls `body` in a function of its own that is compiled for this instruction set. The
+    /// closure, and all that it calls with a register, must be `#[inline(always)]`.
+    fn enter<T>(body: impl FnOnce() -> T) -> T;
+
+    /// Bit `i` is lane `i` of the mask.
+    fn bitmask(mask: Self::Mask) -> u32;
+
+    // These read each lane's bits as an integer.
+    fn int_add(self, other: Self) -> Self;
+    fn int_sub(self, other: Self) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
+    /// Copies the sign bit.
+    fn shift_right(self, bits: u32) -> Self;
+    fn int_to_float(self) -> Self;
+
+    /// The first `LANES / 4` quads, side by side.
+    fn from_quads(quads: [Quad; 4]) -> Self;
+    /// Lanes `4 * index` to `4 * index + 3`.
+    fn quad(self, index: usize) -> Quad;
+    /// Transposes the 4×4 matrix at each position of a quad.
+    fn transpose(rows: [Self; 4]) -> [Self; 4];
+
+    /// Whether [`split_triples`](Self::split_triples) exists.
+    const SPLITS_TRIPLES: bool = false;
+
+    /// The x, y and z of `LANES` packed vectors.
+    #[inline(always)]
+    fn split_triples(_packed: [Self; 3]) -> [Self; 3] {
+        unreachable!("this instruction set reads triples as rows")
+    }
+
+    /// A hint that `address`, which need not be valid, will soon be used.
+    #[inline(always)]
+    fn prefetch(_address: *const u8) {}
+
+    #[inline(always)]
+    fn splat_bits(bits: u32) -> Self {
+        Self::splat(f32::from_bits(bits))
+    }
+
+    #[inline(always)]
+    fn any(mask: Self::Mask) -> bool {
+        Self::bitmask(mask) != 0
+    }
+
+    /// An infinity or a NaN becomes one of the two largest floats.
+    #[inline(always)]
+    fn finite(self) -> Self {
+        self.max(Self::splat(f32::MIN)).min(Self::splat(f32::MAX))
+    }
+
+    /// One Newton step, which squares the error of an `estimate` of `1 / √self`.
+    #[inline(always)]
+    fn refine_rsqrt(self, estimate: Self) -> Self {
+        let half = Self::splat(0.5);
+        estimate.mul_add((self * estimate).neg_mul_add(estimate * half, half), estimate)
+    }
+
+    /// Clamps each channel to [0, 1], rounds it to nearest of 255, and packs channel `i` into byte
+    /// `i`. A NaN becomes 0.
+    #[inline(always)]
+    fn pack_unorm8(channels: [Self; 4]) -> Self {
+        // Adding 2²³ rounds to a whole number and leaves it in the low byte.
+        let rounder = Self::splat(8_388_608.0);
+        let [r, g, b, a] = each!(i < 4 => {
+            let clamped = channels[i].max(Self::splat(0.0)).min(Self::splat(1.0));
+            clamped.mul_add(Self::splat(255.0), rounder)
+        });
+        (r ^ rounder) | g.shift_left(8) | b.shift_left(16) | a.shift_left(24)
+    }
+
+    /// The low byte of each lane. What follows them is unspecified.
+    #[inline(always)]
+    fn low_bytes(self) -> [u8; MAX_LANES] {
+        let mut bytes = [0; MAX_LANES];
+        for (byte, word) in bytes.iter_mut().zip(bytemuck::cast_slice::<_, u32>(&[self])) {
+            *byte = *word as u8;
+        }
+        bytes
+    }
+}

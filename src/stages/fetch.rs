@@ -1,0 +1,89 @@
+//! From each format to planes of floats.
+
+use super::tile::{Plane, Tile};
+use crate::simd::{Register, each};
+use crate::streams::{Elements, Format, Planes, Shared, Strip};
+
+/// Decodes the first `channels` of each element into the planes from `to`.
+#[inline(always)]
+pub(crate) fn fetch<R: Register>(tile: &Tile<'_, R>, elements: Elements<'_, Shared>, format: Format, to: Plane, channels: u8) {
+    match elements {
+        Elements::Strip(strip) => match (format, channels) {
+            (Format::Rgba8 | Format::Bgra8, _) => colors(tile, strip, to, format == Format::Bgra8),
+            (Format::Snorm8x3, _) => snorm8(tile, strip, to),
+            (Format::Snorm16x3 | Format::Sint16x3, _) => int16(tile, strip, to, format == Format::Snorm16x3),
+            (_, 3) => floats::<R, 3, 12, 16>(tile, strip, to),
+            (_, 4) => floats::<R, 4, 16, 16>(tile, strip, to),
+            _ => floats::<R, 1, 4, 4>(tile, strip, to),
+        },
+        Elements::Planes(from) => match channels {
+            3 => planes::<R, 3>(tile, from, to),
+            4 => planes::<R, 4>(tile, from, to),
+            _ => planes::<R, 1>(tile, from, to),
+        },
+        Elements::Constant(value) => super::mix::fill(tile, to, channels, &value),
+    }
+}
+
+#[inline(always)]
+fn planes<R: Register, const N: usize>(tile: &Tile<'_, R>, from: Planes<'_, Shared>, to: Plane) {
+    stage!({ from.read::<R, N, _>(tile.all(), #[inline(always)] |slot, values| slot.store(to, values)) });
+}
+
+#[inline(always)]
+fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) {
+    stage!({
+        strip.read::<R, BYTES, ROW, _>(tile.all(), #[inline(always)] |slot, words| slot.store(to, each!(i < N => words[i])));
+    });
+}
+
+/// All four channels.
+#[inline(always)]
+fn colors<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane, is_bgra: bool) {
+    stage!({
+        let planes = each!(byte < 4 => to.plus(if is_bgra { [2, 1, 0, 3][byte] } else { byte as u8 }));
+        strip.read::<R, 4, 4, _>(tile.all(), #[inline(always)] |slot, [word, ..]| {
+            let _ = each!(byte < 4 => slot.set(planes[byte], unorm8(word, byte)));
+        });
+    });
+}
+
+/// The same bits as dividing by 255. Three times a byte is exact, and so is its product with
+/// 1/765 once rounded, for all 256 of them.
+#[inline(always)]
+fn unorm8<R: Register>(word: R, byte: usize) -> R {
+    // All but the top byte, whose high bit is a sign, can stay where they are.
+    let (word, shift) = if byte == 3 { (word.shift_right(8), 16) } else { (word, 8 * byte) };
+    let scaled = (word & R::splat_bits(0xFF << shift)).int_to_float();
+    scaled * R::splat(3.0 / (1 << shift) as f32) * R::splat(1.0 / 765.0)
+}
+
+#[inline(always)]
+fn snorm8<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) {
+    stage!({
+        strip.read::<R, 3, 4, _>(tile.all(), #[inline(always)] |slot, [word, ..]| {
+            slot.store(to, each!(axis < 3 => snorm(signed(word, 8, axis), i8::MAX.into())));
+        });
+    });
+}
+
+#[inline(always)]
+fn int16<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane, is_snorm: bool) {
+    stage!((is_snorm, [false, true]), {
+        strip.read::<R, 6, 8, _>(tile.all(), #[inline(always)] |slot, words| {
+            let values = each!(axis < 3 => signed(words[axis / 2], 16, axis % 2));
+            slot.store(to, if is_snorm { each!(axis < 3 => snorm(values[axis], i16::MAX.into())) } else { values });
+        });
+    });
+}
+
+/// The `index`th signed integer of `bits` bits in the word.
+#[inline(always)]
+fn signed<R: Register>(word: R, bits: u32, index: usize) -> R {
+    word.shift_left(32 - bits * (index as u32 + 1)).shift_right(32 - bits).int_to_float()
+}
+
+#[inline(always)]
+fn snorm<R: Register>(value: R, largest: f32) -> R {
+    (value / R::splat(largest)).max(R::splat(-1.0))
+}

@@ -1,0 +1,41 @@
+//! The stages: short loops over a [tile](tile), with no option inside.
+//!
+//! Each is a function of its own for each instruction set. A short loop keeps its constants in
+//! registers, and lets the CPU overlap several turns, so that no long chain of dependent steps
+//! holds it up.
+
+/// Runs `$body` as a function compiled for the register type `R`.
+///
+/// Before it may come pairs of an option and its values. There is then a function for each
+/// combination, in which the options are constants.
+macro_rules! stage {
+    ($(($option:ident, $values:tt),)* $body:block) => {
+        stage!(@choose [] [$($option $values)*] $body)
+    };
+    (@choose [$($constants:tt)*] [] $body:block) => {
+        R::enter(#[inline(always)] move || { $($constants)* $body })
+    };
+    (@choose $constants:tt [$option:ident $values:tt $($rest:tt)*] $body:block) => {
+        stage!(@among $constants $option $values [$($rest)*] $body)
+    };
+    (@among [$($constants:tt)*] $option:ident [$value:expr] $rest:tt $body:block) => {{
+        debug_assert!($option == $value);
+        stage!(@choose [$($constants)* let $option = $value;] $rest $body)
+    }};
+    (@among $constants:tt $option:ident [$value:expr, $($others:expr),+] $rest:tt $body:block) => {
+        if $option == $value {
+            stage!(@among $constants $option [$value] $rest $body)
+        } else {
+            stage!(@among $constants $option [$($others),+] $rest $body)
+        }
+    };
+}
+
+pub(crate) mod cull;
+pub(crate) mod fetch;
+pub(crate) mod geometry;
+pub(crate) mod highlight;
+pub(crate) mod light;
+pub(crate) mod mix;
+pub(crate) mod store;
+pub(crate) mod tile;

@@ -1,0 +1,197 @@
+//! A light, as the stages want it.
+
+use bytemuck::cast;
+
+use super::frame::Frame;
+use crate::math::Vec3;
+use crate::math::matrix::finite;
+use crate::math::scalar::{Vector, dot, unit, widen};
+use crate::scene::{Attenuation, Edge, Light, Place, Rgb};
+use crate::simd::{Lanes, Portable, Quad};
+use crate::terms::attenuation::{AttenuationConstants, Reach};
+use crate::terms::cone::{self, ConeConstants, ConePower};
+use crate::terms::specular::OPPOSED;
+
+/// The terms of the equation that a light has. A directional light has none of the last three:
+/// for it they are constants, which are folded into its colours and the scene's ambient light.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Shape {
+    pub(crate) at_point: bool,
+    pub(crate) reach: Reach,
+    pub(crate) cone: Option<ConePower>,
+    pub(crate) ambient: bool,
+}
+
+impl Shape {
+    const DIRECTIONAL: Self = Self { at_point: false, reach: Reach::Unlimited, cone: None, ambient: false };
+
+    /// Those that it was given, whatever their values.
+    #[inline]
+    fn declared(light: &Light) -> Self {
+        let cone = light.spot.as_ref().map(|spot| match spot.cone.0 {
+            Edge::OpenGl { .. } | Edge::Direct3d { .. } => ConePower::General,
+            Edge::Unity { .. } => ConePower::One,
+            Edge::Gltf { .. } => ConePower::Two,
+        });
+        let (reach, ambient) = (Reach::of(light.attenuation.range), light.ambient.is_some());
+        if light.place.is_point() { Self { at_point: true, reach, cone, ambient } } else { Self::DIRECTIONAL }
+    }
+
+    /// Whether a range or a cone leaves some vertices out.
+    #[inline]
+    pub(crate) fn is_confined(self) -> bool {
+        self.reach != Reach::Unlimited || self.cone.is_some()
+    }
+}
+
+/// Where a light or the viewer is in the space of the lights, ready to be moved into a frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Anchor {
+    Point([f64; 3]),
+    /// Unit, or zero.
+    Direction([f32; 4]),
+}
+
+impl Anchor {
+    #[inline]
+    pub(super) fn new(place: Place) -> Self {
+        match place {
+            Place::Point(point) => Self::Point(point),
+            Place::Direction(direction) => Self::Direction(round(unit(direction)).to_array()),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn in_frame(&self, frame: &Frame) -> Quad {
+        match *self {
+            Self::Point([x, y, z]) => frame.point([x, y, z, 0.0]),
+            Self::Direction(direction) => frame.direction(Quad::from_array(direction)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PreparedLight {
+    /// What its values leave of `declared`.
+    pub(crate) shape: Shape,
+    #[cfg_attr(not(feature = "wgsl"), expect(dead_code))]
+    pub(crate) declared: Shape,
+    /// Its inverse polynomial is not always 1.
+    pub(crate) fades: bool,
+    /// Its specular colour is not black.
+    pub(crate) shines: bool,
+    /// It has a use for `axis`.
+    pub(crate) has_axis: bool,
+
+    pub(crate) ambient: Quad,
+    pub(crate) diffuse: Quad,
+    pub(crate) specular: Quad,
+    pub(crate) cone: ConeConstants<f32>,
+
+    // In the frame.
+    /// A position, or a unit vector towards the light.
+    pub(crate) place: Quad,
+    /// Of a spot light: the way that it travels, unit. Of a directional light under a far viewer:
+    /// twice H.
+    pub(crate) axis: Quad,
+    pub(crate) attenuation: AttenuationConstants<f32>,
+
+    // In the space of the lights.
+    anchor: Anchor,
+    given_axis: Quad,
+    given_attenuation: Attenuation,
+}
+
+impl PreparedLight {
+    /// It has yet to be [placed](Self::place) and [scaled](Self::scale).
+    #[inline]
+    pub(super) fn new(light: &Light, viewer: Place) -> Self {
+        let declared = Shape::declared(light);
+        let mut prepared = Self {
+            shape: declared,
+            declared,
+            fades: false,
+            shines: false,
+            has_axis: false,
+            ambient: color(light.ambient.unwrap_or_default(), 0.0),
+            diffuse: color(light.diffuse, 0.0),
+            specular: color(light.specular, light.specular_alpha),
+            cone: ConeConstants::default(),
+            place: Quad::ZERO,
+            axis: Quad::ZERO,
+            attenuation: AttenuationConstants::default(),
+            anchor: Anchor::new(light.place),
+            given_axis: Quad::ZERO,
+            given_attenuation: light.attenuation,
+        };
+        match light.place {
+            Place::Point(_) => prepared.simplify_point(light),
+            Place::Direction(direction) => prepared.simplify_directional(light, unit(direction), viewer),
+        }
+        prepared.shines = prepared.specular != Quad::ZERO;
+        prepared
+    }
+
+    #[inline]
+    fn simplify_point(&mut self, light: &Light) {
+        self.shape.ambient = self.ambient != Quad::ZERO;
+        self.fades = light.attenuation.polynomial != [1.0, 0.0, 0.0] || light.attenuation.cap < 1.0;
+        if let Some(spot) = &light.spot {
+            self.cone = ConeConstants::new(spot.cone.0, spot.axis == [0.0; 3]);
+            self.shape.cone = Some(self.cone.power());
+            (self.given_axis, self.has_axis) = (round(unit(widen(spot.axis))), true);
+        }
+    }
+
+    fn simplify_directional(&mut self, light: &Light, l: Vector, viewer: Place) {
+        if let Some(spot) = &light.spot {
+            let cone = ConeConstants::new(spot.cone.0, spot.axis == [0.0; 3] || l == [0.0; 3]);
+            let [to_light, axis] = [l, unit(widen(spot.axis))].map(|v| Vec3::<Portable>::uniform(round(v).as_array()));
+            let gap = cone::gap(to_light, Portable::splat(1.0), axis);
+            let factor: Quad = cast(cone.factor(gap, cone.power()).keep(cone.contains(gap)));
+            for color in [&mut self.ambient, &mut self.diffuse, &mut self.specular] {
+                *color = finite(*color * factor);
+            }
+        }
+        if l == [0.0; 3] {
+            (self.diffuse, self.specular) = (Quad::ZERO, Quad::ZERO);
+        } else if let Place::Direction(v) = viewer && self.specular != Quad::ZERO {
+            let v = unit(v);
+            let sum = [l[0] + v[0], l[1] + v[1], l[2] + v[2]];
+            (self.given_axis, self.has_axis) = (round(unit(sum)) * 2.0, dot(sum, sum) > OPPOSED.into());
+        }
+    }
+
+    /// All that depends on where the frame is, and how it is turned.
+    #[inline(always)]
+    pub(super) fn place(&mut self, frame: &Frame) {
+        self.place = self.anchor.in_frame(frame);
+        if self.has_axis {
+            self.axis = frame.direction(self.given_axis);
+        }
+    }
+
+    /// All that depends on the frame's unit.
+    #[inline]
+    pub(super) fn scale(&mut self, frame: &Frame) {
+        if self.shape.at_point {
+            self.attenuation = AttenuationConstants::new(&self.given_attenuation, frame.unit);
+        }
+    }
+
+    /// What it adds to the ambient light of every vertex.
+    #[inline]
+    pub(super) fn constant_ambient(&self) -> Quad {
+        if self.shape.at_point { Quad::ZERO } else { self.ambient }
+    }
+}
+
+#[inline]
+pub(super) fn color([r, g, b]: Rgb, alpha: f32) -> Quad {
+    Quad::from_array([r, g, b, alpha])
+}
+
+#[inline]
+fn round([x, y, z]: Vector) -> Quad {
+    Quad::from_array([x as f32, y as f32, z as f32, 0.0])
+}

@@ -1,0 +1,169 @@
+//! What a shader holds, and what must be redone when one part of it changes. Nothing here fails:
+//! each part has been checked.
+
+mod clip;
+mod frame;
+mod light;
+mod lights;
+mod side;
+
+use self::clip::Clip;
+use self::frame::Frame;
+pub(crate) use self::frame::{Distortion, NormalMatrix, Pose};
+use self::light::Anchor;
+pub(crate) use self::light::PreparedLight;
+#[cfg(feature = "wgsl")]
+pub(crate) use self::light::Shape;
+pub(crate) use self::lights::{Lights, Spheres};
+pub(crate) use self::side::Side;
+use crate::math::matrix::Matrix4;
+use crate::scene::{Fog, Highlight, Light, Material, Normals, Projection, Scene, Setting};
+use crate::simd::Quad;
+use crate::terms::fog::FogConstants;
+
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub(crate) setting: Setting,
+    pub(crate) pose: Pose,
+    pub(crate) frame: Frame,
+    /// In the frame: a position, or a unit vector towards the viewer.
+    pub(crate) viewer: Quad,
+    viewer_anchor: Anchor,
+    pub(crate) lights: Lights,
+    pub(crate) front: Side,
+    back: Option<Side>,
+    pub(crate) sides_share_highlight: bool,
+    /// Phong makes so much of the length of a normal that is not normalised that the rounding in
+    /// a rotation shows.
+    needs_exact_frame: bool,
+    pub(crate) clip: Option<Clip>,
+    pub(crate) fog: Option<FogConstants>,
+}
+
+impl State {
+    /// Has yet to [take](Self::take) its matrix and lights.
+    #[inline(always)]
+    pub(crate) fn blank(setting: &Setting, material: &Material, model: &Matrix4) -> Self {
+        Self {
+            setting: *setting,
+            pose: Pose { model: *model, normal_matrix: None },
+            frame: Frame::BLANK,
+            viewer: Quad::ZERO,
+            viewer_anchor: Anchor::new(setting.viewer),
+            lights: Lights::default(),
+            front: Side::new(material),
+            back: None,
+            sides_share_highlight: false,
+            needs_exact_frame: false,
+            clip: None,
+            fog: None,
+        }
+    }
+
+    /// Completes a [`blank`](Self::blank) state.
+    pub(crate) fn take(&mut self, lights: &[Light]) {
+        self.compare_sides();
+        self.find_frame();
+        self.take_lights(lights);
+    }
+
+    #[inline]
+    pub(crate) fn back(&self) -> &Side {
+        self.back.as_ref().unwrap_or(&self.front)
+    }
+
+    /// Takes a matrix if it is rigid, which proves it valid too. Otherwise nothing changes.
+    #[inline(always)]
+    pub(crate) fn set_model_if_rigid(&mut self, model: &Matrix4) -> bool {
+        let unit = self.frame.unit;
+        let is_rigid = self.may_be_rigid() && self.frame.set_if_rigid(model);
+        if is_rigid {
+            (self.pose.model, self.pose.normal_matrix) = (*model, None);
+            self.follow_frame(unit);
+        }
+        is_rigid
+    }
+
+    pub(crate) fn set_pose(&mut self, pose: Pose) {
+        let unit = self.frame.unit;
+        self.pose = pose;
+        self.find_frame();
+        self.follow_frame(unit);
+    }
+
+    #[inline]
+    pub(crate) fn set_materials(&mut self, front: Option<&Material>, back: Option<Option<&Material>>) {
+        if let Some(front) = front {
+            self.front = Side::new(front);
+        }
+        if let Some(back) = back {
+            self.back = back.map(Side::new);
+        }
+        if self.compare_sides() {
+            self.set_pose(self.pose);
+        }
+    }
+
+    pub(crate) fn set_scene(&mut self, scene: &Scene<'_>) {
+        let framing = |setting: &Setting| (setting.normals, setting.models, setting.lights_in_eye_space);
+        let view_changes = scene.setting.view != self.setting.view;
+        let frame_changes = framing(&scene.setting) != framing(&self.setting) || view_changes && scene.setting.lights_in_eye_space;
+        self.setting = scene.setting;
+        self.viewer_anchor = Anchor::new(self.setting.viewer);
+        if frame_changes {
+            self.compare_sides();
+            self.find_frame();
+        }
+        if view_changes && let Some(clip) = self.clip {
+            self.set_projection(&clip.projection);
+        }
+        self.take_lights(scene.lights);
+    }
+
+    pub(crate) fn set_light(&mut self, index: usize, light: &Light) {
+        self.lights.set_one(index, light, &self.setting, &self.frame);
+    }
+
+    pub(crate) fn set_projection(&mut self, projection: &Projection) {
+        self.clip = Some(Clip::new(projection, self.setting.view.as_ref(), &self.pose.model));
+    }
+
+    pub(crate) fn set_fog(&mut self, fog: Option<&Fog>) {
+        self.fog = fog.map(FogConstants::new);
+    }
+
+    /// Returns whether the frame must be found again.
+    #[inline]
+    fn compare_sides(&mut self) -> bool {
+        let (front, back) = (&self.front, self.back());
+        let has_phong = front.highlight == Highlight::Phong || back.highlight == Highlight::Phong;
+        self.sides_share_highlight = front.shares_highlight_with(back);
+        let exact = has_phong && self.setting.normals != Normals::Normalized;
+        core::mem::replace(&mut self.needs_exact_frame, exact) != exact
+    }
+
+    #[inline(always)]
+    fn may_be_rigid(&self) -> bool {
+        !self.needs_exact_frame && !self.setting.lights_in_eye_space
+    }
+
+    fn find_frame(&mut self) {
+        if !(self.may_be_rigid() && self.pose.normal_matrix.is_none() && self.frame.set_if_rigid(&self.pose.model)) {
+            self.frame.set(&self.pose, &self.setting, self.needs_exact_frame);
+        }
+    }
+
+    #[inline(always)]
+    fn follow_frame(&mut self, former_unit: f64) {
+        self.viewer = self.viewer_anchor.in_frame(&self.frame);
+        self.lights.place(&self.frame, self.frame.unit != former_unit);
+        if let Some(clip) = &mut self.clip {
+            clip.set_model(&self.pose.model);
+        }
+    }
+
+    fn take_lights(&mut self, lights: &[Light]) {
+        self.viewer = self.viewer_anchor.in_frame(&self.frame);
+        self.lights.set_all(lights, &self.setting, &self.frame);
+    }
+}

@@ -1,0 +1,40 @@
+//! One side's material, as the plan wants it.
+//!
+//! Nothing here depends on a light, so a new material costs the same under any number of them.
+
+use crate::scene::{Facing, Highlight, Material, Term};
+use crate::simd::each;
+use crate::terms::color::Tint;
+use crate::terms::power::Power;
+use crate::terms::specular::Gate;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Side {
+    pub(crate) material: Material,
+    /// By term.
+    pub(crate) tints: [Option<Tint>; 4],
+    /// `None` also where the specular colour is always black.
+    pub(crate) highlight: Highlight,
+    pub(crate) gate: Gate<f32>,
+    pub(crate) power: Power,
+}
+
+impl Side {
+    #[inline]
+    pub(super) fn new(material: &Material) -> Self {
+        let tints = each!(term < 4 => Tint::of(material.sources[term]));
+        let specular = Term::Specular as usize;
+        let may_show = material.colors[specular] != [0.0; 4] || tints[specular].is_some_and(|tint| tint.replaces);
+        let highlight = if may_show { material.highlight } else { Highlight::None };
+        let power = if highlight == Highlight::None { Power::UNUSED } else { Power::new(material.shininess) };
+        Self { material: *material, tints, highlight, gate: Gate::new(material), power }
+    }
+
+    /// Whether one base and one power serve this side and `back`. Phong's base is the same on both
+    /// sides. Blinn's changes sign, so the light must be on one side only.
+    #[inline]
+    pub(super) fn shares_highlight_with(&self, back: &Self) -> bool {
+        (self.highlight, self.gate, self.power.shininess) == (back.highlight, back.gate, back.power.shininess)
+            && (self.highlight == Highlight::Phong || self.material.facing == Facing::Front)
+    }
+}

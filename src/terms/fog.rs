@@ -1,0 +1,47 @@
+//! `(end − c) / (end − start)`, `e^(−density · c)` or `e^(−(density · c)²)`, clamped to [0, 1].
+
+use core::f32::consts::LOG2_E;
+
+use crate::math::scalar::saturate;
+use crate::scene::{Curve, Fog};
+use crate::simd::Lanes;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FogKind {
+    Linear,
+    Exponential,
+    ExponentialSquared,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FogConstants {
+    pub(crate) kind: FogKind,
+    pub(crate) by_distance: bool,
+    end: f32,
+    /// 1 / (end − start), or the density.
+    rate: f32,
+}
+
+impl FogConstants {
+    pub(crate) fn new(&Fog { curve, by_distance }: &Fog) -> Self {
+        let (kind, end, rate) = match curve {
+            Curve::Linear { start, end } if start == end => (FogKind::Linear, end, f32::MAX),
+            Curve::Linear { start, end } => (FogKind::Linear, end, saturate(1.0 / (f64::from(end) - f64::from(start)))),
+            Curve::Exponential(density) => (FogKind::Exponential, 0.0, density),
+            Curve::ExponentialSquared(density) => (FogKind::ExponentialSquared, 0.0, density),
+        };
+        Self { kind, by_distance, end, rate }
+    }
+
+    /// At the finite depth or distance `c`. `kind` is its own, given apart so that it is a constant.
+    #[inline(always)]
+    pub(crate) fn factor<L: Lanes<Scalar = f32>>(&self, c: L, kind: FogKind) -> L {
+        let (rate, two, to_base_two) = (L::uniform(self.rate), L::splat(2.0), L::splat(-LOG2_E));
+        let factor = match kind {
+            FogKind::Linear => ((L::uniform(self.end) - c) * rate).max(L::splat(0.0)),
+            FogKind::Exponential => two.pow(rate * c * to_base_two),
+            FogKind::ExponentialSquared => two.pow((rate * c) * (rate * c) * to_base_two),
+        };
+        factor.min(L::splat(1.0))
+    }
+}
