@@ -119,6 +119,11 @@ impl StreamSet {
     }
 
     #[inline(always)]
+    pub(crate) const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline(always)]
     pub(crate) const fn has(self, stream: Stream) -> bool {
         self.0 >> stream.index() & 1 != 0
     }

@@ -14,17 +14,31 @@ use crate::stages::mix::{Color, Curve, Factor};
 use crate::stages::store::{Channel, Limit};
 use crate::stages::tile::Plane;
 use crate::state::{Distortion, Side, State};
-use crate::stream::Stream;
-use crate::streams::{Call, Exclusive, View};
-use crate::terms::color::Mixer;
+use crate::stream::{Stream, StreamSet};
+use crate::streams::{Call, Exclusive, Format, Handling, Shared, View};
+use crate::terms::color::{Mixer, TINT_STREAMS};
 use crate::terms::transform::Pattern;
 
 /// The colour and specular outputs of the front, and of the back.
 const OUTPUTS: [[Stream; 2]; 2] = [[Stream::Output, Stream::SpecularOutput], [Stream::BackOutput, Stream::BackSpecularOutput]];
 
-/// A side has three sums: for no vertex colour, and for these.
-const TINTS: [Stream; 2] = [Stream::Colors, Stream::SecondColors];
+/// A side has a sum for each tint, of which this is the one that no vertex colour multiplies.
 const UNTINTED: usize = 0;
+
+/// Planning is a good part of a small draw, so it has shorter copies for one-sided calls that have
+/// none of these streams, and whose terms have one of the usual sets of tints.
+const UNUSUAL: StreamSet = StreamSet::of(&[Stream::Surface, Stream::Occlusion, Stream::BackOutput, Stream::BackSpecularOutput]);
+const NO_TINTS: u32 = 0;
+const AMBIENT_AND_DIFFUSE: u32 = u32::from_le_bytes([0, 1, 1, 0]);
+const DIFFUSE: u32 = u32::from_le_bytes([0, 0, 1, 0]);
+const ANY_TINTS: u32 = u32::MAX;
+
+/// Holds what depends on a call's streams, for its steps to refer to.
+#[derive(Default)]
+pub(super) struct Constants<'a> {
+    lights: Option<LightLoop<'a>>,
+    normals_and_colors: Option<View<'a, Shared>>,
+}
 
 /// A colour that has been fetched.
 #[derive(Clone, Copy)]
@@ -38,6 +52,8 @@ struct Fetched {
 struct Multipliers {
     /// By sum.
     tints: [Option<Fetched>; 3],
+    /// The format of first colours that are in their packed plane, and not yet among the tints.
+    packed: Option<Format>,
     surface: Option<Fetched>,
     occlusion: Option<Plane>,
 }
@@ -50,6 +66,7 @@ struct SidePlan<'a> {
     sum_of: [usize; 4],
     /// By term: the material's colour, or white where a vertex colour replaces it.
     factors: [Quad; 4],
+    greatest_factor: Quad,
     /// By sum: what it is before any light.
     starts: [Quad; 3],
     /// By sum: its planes, if a light adds to it.
@@ -75,23 +92,27 @@ fn writes_alpha(output: Option<&View<'_, Exclusive>>) -> bool {
 
 impl<'a> Plan<'a> {
     #[inline(always)]
-    pub(super) fn light(&mut self, state: &'a State, call: &Call<'a>, fog: Option<Plane>, room: &'a mut Option<LightLoop<'a>>) -> Result<(), Error> {
-        if OUTPUTS[1].into_iter().any(|stream| call.present.has(stream)) {
-            self.light_sides::<2>(state, call, fog, room)
-        } else if call.present.meets(COLOR_OUTPUTS) {
-            self.light_sides::<1>(state, call, fog, room)
-        } else {
-            Ok(())
+    pub(super) fn light(&mut self, state: &'a State, call: &Call<'a>, fog: Option<Plane>, room: &'a mut Constants<'a>) -> Result<(), Error> {
+        if !call.present.meets(COLOR_OUTPUTS) {
+            return Ok(());
+        }
+        match u32::from_le_bytes(state.front.tints.among(call.present)) {
+            _ if call.present.meets(const { StreamSet::of(&OUTPUTS[1]) }) => self.light_sides::<2, ANY_TINTS>(state, call, fog, room),
+            _ if call.present.meets(UNUSUAL) => self.light_sides::<1, ANY_TINTS>(state, call, fog, room),
+            NO_TINTS => self.light_sides::<1, NO_TINTS>(state, call, fog, room),
+            AMBIENT_AND_DIFFUSE => self.light_sides::<1, AMBIENT_AND_DIFFUSE>(state, call, fog, room),
+            DIFFUSE => self.light_sides::<1, DIFFUSE>(state, call, fog, room),
+            _ => self.light_sides::<1, ANY_TINTS>(state, call, fog, room),
         }
     }
 
     #[inline(never)]
-    fn light_sides<const SIDES: usize>(
+    fn light_sides<const SIDES: usize, const TINTS: u32>(
         &mut self,
         state: &'a State,
         call: &Call<'a>,
         fog: Option<Plane>,
-        room: &'a mut Option<LightLoop<'a>>,
+        Constants { lights: room, normals_and_colors }: &'a mut Constants<'a>,
     ) -> Result<(), Error> {
         // Every option is named, so that a new one cannot be forgotten. Those that are ignored
         // are already in the state's constants.
@@ -100,10 +121,11 @@ impl<'a> Plan<'a> {
         let starts_with_directional = lights.each.first().is_some_and(|light| !light.shape.at_point);
 
         let mut multipliers = Multipliers::default();
-        let mut front = self.side(state, call, 0, separate_specular, starts_with_directional, &mut multipliers);
-        let mut back = if SIDES == 2 { Some(self.side(state, call, 1, separate_specular, starts_with_directional, &mut multipliers)) } else { None };
+        let call = &Call { present: if TINTS == ANY_TINTS { call.present } else { call.present.without(UNUSUAL) }, ..*call };
+        let front = self.side::<TINTS>(state, call, 0, separate_specular, starts_with_directional, &mut multipliers);
+        let back = if SIDES == 2 { Some(self.side::<TINTS>(state, call, 1, separate_specular, starts_with_directional, &mut multipliers)) } else { None };
         let shines = front.shines || back.as_ref().is_some_and(|back| back.shines);
-        self.prepare(state, call, lights.any.at_point || shines && viewer.is_point())?;
+        self.prepare(state, call, lights.any.at_point || shines && viewer.is_point(), multipliers.packed.is_some(), normals_and_colors)?;
 
         let (first, second) = (&front, back.as_ref().unwrap_or(&front));
         let shared = SIDES == 2 && state.sides_share_highlight && first.shines && second.shines && !first.highlight_has_alpha && !second.highlight_has_alpha;
@@ -131,7 +153,7 @@ impl<'a> Plan<'a> {
                 (SIDES == 2 && second.shines && !shared).then(|| specular(second, Sides::Back)),
             ],
         });
-        for specular in light_loop.speculars.iter().flatten() {
+        for specular in light_loop.speculars[..SIDES].iter().flatten() {
             if lights.any.point_shines || !specular.has_halfway {
                 self.push(Step::Sight { specular, viewer: &state.viewer, is_local: viewer.is_point() });
             }
@@ -144,29 +166,35 @@ impl<'a> Plan<'a> {
             }
         }
 
-        multipliers.surface = call.vertices.get(Stream::Surface).map(|from| self.fetch_color(from));
-        if let Some(from) = call.vertices.get(Stream::Occlusion) {
+        multipliers.surface = call.input(Stream::Surface).map(|from| self.fetch_color(from));
+        if let Some(from) = call.input(Stream::Occlusion) {
             let to = *multipliers.occlusion.insert(self.take(1));
             self.fetch(from, to, 1);
         }
         let limit = if clamp { Limit::Clamp } else { Limit::Finite };
-        self.finish(&mut front, &multipliers, fog, limit);
-        if let Some(back) = &mut back {
-            self.finish(back, &multipliers, fog, limit);
+        self.finish(&front, &mut multipliers, fog, limit);
+        if let Some(back) = &back {
+            self.finish(back, &mut multipliers, fog, limit);
         }
         Ok(())
     }
 
     /// Fetches the vertices, and takes them into the model's frame.
     #[inline(always)]
-    fn prepare(&mut self, state: &'a State, call: &Call<'a>, needs_positions: bool) -> Result<(), Error> {
+    fn prepare(&mut self, state: &'a State, call: &Call<'a>, needs_positions: bool, packed_colors: bool, joined: &'a mut Option<View<'a, Shared>>) -> Result<(), Error> {
         let Some(normals) = call.vertices.get(Stream::Normals) else {
             return Err(Error::Missing { stream: call.present.first_of(COLOR_OUTPUTS).unwrap_or(Stream::Output), needs: "normals" });
         };
         if needs_positions && self.fetch_positions(call.vertices.get(Stream::Positions).ok_or(Error::MissingPositions)?) {
             self.push(Step::Divide(Plane::POSITION));
         }
-        self.fetch_once(Stream::Normals, normals, Plane::NORMAL, 3);
+        let colors = call.vertices.get(Stream::Colors).filter(|_| packed_colors);
+        if let Some(both) = colors.and_then(|colors| normals.joined_with(colors)) {
+            self.fetch(joined.insert(both), Plane::NORMAL, 4);
+        } else {
+            self.fetch_once(Stream::Normals, normals, Plane::NORMAL, 3);
+            colors.inspect(|colors| self.fetch(colors, Plane::PACKED_COLOR, 1));
+        }
         if state.frame.distortion != Distortion::None {
             self.distort(state, needs_positions);
         }
@@ -195,7 +223,7 @@ impl<'a> Plan<'a> {
 
     /// Sorts a side's terms into sums, starts those, and fetches the colours that multiply them.
     #[inline(always)]
-    fn side(
+    fn side<const TINTS: u32>(
         &mut self,
         state: &'a State,
         call: &Call<'a>,
@@ -206,15 +234,12 @@ impl<'a> Plan<'a> {
     ) -> SidePlan<'a> {
         let (side, any) = (if index == 0 { &state.front } else { state.back() }, state.lights.any);
         let outputs = each!(i < 2 => call.outputs.get(OUTPUTS[index][i]));
-        let (mut sum_of, mut factors) = ([UNTINTED; 4], each!(term < 4 => Quad::from_array(side.material.colors[term])));
-        if TINTS.into_iter().any(|stream| call.present.has(stream)) {
-            for (term, tint) in side.tints.into_iter().enumerate() {
-                if let Some(tint) = tint.filter(|tint| call.present.has(tint.stream)) {
-                    sum_of[term] = if tint.stream == TINTS[0] { 1 } else { 2 };
-                    factors[term] = if tint.replaces { Quad::ONE } else { factors[term] };
-                }
-            }
-        }
+        let tints = if TINTS == ANY_TINTS { side.tints.among(call.present) } else { TINTS.to_le_bytes() };
+        let sum_of = each!(term < 4 => usize::from(tints[term]).min(2));
+        let factors = each!(term < 4 => match sum_of[term] != UNTINTED && side.tints.replaces(Term::ALL[term]) {
+            true => Quad::ONE,
+            false => Quad::from_array(side.material.colors[term]),
+        });
         let [emissive, ambient, diffuse, specular] = sum_of;
 
         let is_separate = separate_specular.unwrap_or(outputs[1].is_some());
@@ -222,7 +247,7 @@ impl<'a> Plan<'a> {
         let highlight_has_alpha = shines && is_separate && side.material.secondary == Secondary::Highlight && any.specular_alpha && state.fog.is_none() && writes_alpha(outputs[1]);
         let separate = (shines && is_separate).then(|| {
             let to = self.take(4);
-            self.push(Step::Fill { to, channels: 3 + u8::from(highlight_has_alpha), value: [0.0; 4] });
+            self.push(Step::Fill { to, channels: 3 + usize::from(highlight_has_alpha), value: [0.0; 4] });
             to
         });
 
@@ -243,17 +268,24 @@ impl<'a> Plan<'a> {
                 }
             }
             let is_used = [emissive, ambient, diffuse].contains(&sum) || sum == specular && shines || sum == 2 && passes_second;
-            if sum != UNTINTED && is_used && multipliers.tints[sum].is_none() {
-                multipliers.tints[sum] = call.vertices.get(TINTS[(sum + 1) % 2]).map(|from| self.fetch_color(from));
+            if sum != UNTINTED && is_used && multipliers.tints[sum].is_none() && let Some(from) = call.input(TINT_STREAMS[(sum + 1) % 2]) {
+                if sum == 1 && from.format().is_bytes() && !from.handling.srgb {
+                    multipliers.packed = Some(from.format());
+                } else {
+                    multipliers.tints[sum] = Some(self.fetch_color(from));
+                }
             }
         });
-        SidePlan { side, outputs, sum_of, factors, starts, planes, shines, separate, highlight_has_alpha }
+        SidePlan { side, outputs, sum_of, factors, greatest_factor: state.lights.greatest_factor, starts, planes, shines, separate, highlight_has_alpha }
     }
 
-    #[inline]
-    fn fetch_color(&mut self, from: &'a View<'a, crate::streams::Shared>) -> Fetched {
-        let (rgb, channels) = (self.take(4), from.format().channels() as u8);
+    #[inline(never)]
+    fn fetch_color(&mut self, from: &'a View<'a, Shared>) -> Fetched {
+        let (rgb, channels) = (self.take(4), from.format().channels());
         self.fetch(from, rgb, channels);
+        if from.format().is_bytes() {
+            self.push(Step::Unpack { from: rgb, to: rgb, is_bgra: from.format() == Format::Bgra8 });
+        }
         if from.handling.srgb {
             self.push(Step::Apply { first: rgb, channels: 3, curve: Curve::ToLinear });
         }
@@ -262,19 +294,26 @@ impl<'a> Plan<'a> {
 
     /// Mixes a side's sums into its outputs.
     #[inline(always)]
-    fn finish(&mut self, side: &mut SidePlan<'a>, multipliers: &Multipliers, fog: Option<Plane>, limit: Limit) {
-        let Multipliers { tints, surface, occlusion } = *multipliers;
+    fn finish(&mut self, side: &SidePlan<'a>, multipliers: &mut Multipliers, fog: Option<Plane>, limit: Limit) {
+        let is_stored = self.store_tinted(side, multipliers);
+        let specular_is_tinted = side.separate.is_some() && side.sum_of[Term::Specular as usize] == 1;
+        if let Some(format) = multipliers.packed.take_if(|_| !is_stored || specular_is_tinted) {
+            let rgb = self.take(4);
+            self.push(Step::Unpack { from: Plane::PACKED_COLOR, to: rgb, is_bgra: format == Format::Bgra8 });
+            multipliers.tints[1] = Some(Fetched { rgb, alpha: Some(rgb.plus(3)) });
+        }
+        let Multipliers { tints, surface, occlusion, .. } = *multipliers;
         let tint_of = |term: Term| tints[side.sum_of[term as usize]];
         let (occlusion, surface_rgb) = (occlusion.map(Factor::Scalar), surface.map(|surface| Factor::Rgb(surface.rgb)));
 
-        if let Some(to) = side.outputs[0] {
+        if let Some(to) = side.outputs[0].filter(|_| !is_stored) {
             let occluded = occlusion.map(|occlusion| {
                 let emissive = constant(side.factors[Term::Emissive as usize]);
                 (occlusion, Some(self.tinted(emissive, tint_of(Term::Emissive))))
             });
-            let sums = each!(sum < 3 => side.planes[sum].map_or(constant(side.starts[sum]), Color::Planes));
+            let sums = each!(sum < 3 => side.color(sum));
             let has_light = |sum: usize| side.planes[sum].is_some() || side.starts[sum] != Quad::ZERO;
-            let tinted = [1, 2].map(|sum| tints[sum].filter(|_| has_light(sum)).map(|tint| (sums[sum], Factor::Rgb(tint.rgb))));
+            let tinted = each!(i < 2 => tints[i + 1].filter(|_| has_light(i + 1)).map(|tint| (sums[i + 1], Factor::Rgb(tint.rgb))));
             let color = self.mix(sums[UNTINTED], tinted, occluded, surface_rgb);
 
             let mut alpha = Channel::Constant(side.factors[Term::Diffuse as usize].as_array()[3]);
@@ -304,12 +343,25 @@ impl<'a> Plan<'a> {
         }
     }
 
-    #[inline]
+    /// Writes a side's colour in one step, if an 8-bit vertex colour is all that multiplies it.
+    #[inline(always)]
+    fn store_tinted(&mut self, side: &SidePlan<'a>, multipliers: &Multipliers) -> bool {
+        let Multipliers { packed: Some(format), surface: None, occlusion: None, .. } = *multipliers else { return false };
+        let (Some(to), Some(sum)) = (side.outputs[0], side.planes[1]) else { return false };
+        let has_tints_alpha = side.sum_of[Term::Diffuse as usize] == 1 && side.factors[Term::Diffuse as usize].as_array()[3] == 1.0;
+        let suits = to.format() == format && to.handling == Handling::PLAIN && has_tints_alpha && side.planes[2].is_none() && side.starts[2] == Quad::ZERO;
+        if suits {
+            self.push(Step::StoreTintedColors { to, sum, addend: side.color(UNTINTED) });
+        }
+        suits
+    }
+
+    #[inline(always)]
     fn tinted(&mut self, color: Color, tint: Option<Fetched>) -> Color {
         tint.map_or(color, |tint| self.mul_add(color, Factor::Rgb(tint.rgb), None))
     }
 
-    #[inline]
+    #[inline(always)]
     fn times_alpha(&mut self, alpha: Channel, color: Option<Fetched>) -> Channel {
         match (alpha, color.and_then(|color| color.alpha)) {
             (_, None) => alpha,
@@ -323,13 +375,13 @@ impl<'a> Plan<'a> {
     }
 
     /// The planes of a colour, which for a constant are new ones.
-    #[inline]
+    #[inline(always)]
     fn planes_of(&mut self, color: Color) -> Plane {
         match color {
             Color::Planes(planes) => planes,
-            Color::Constant([r, g, b]) => {
+            Color::Constant(value) => {
                 let to = self.take(3);
-                self.push(Step::Fill { to, channels: 3, value: [r, g, b, 0.0] });
+                self.push(Step::Fill { to, channels: 3, value });
                 to
             }
         }
@@ -340,7 +392,7 @@ impl Mixer for Plan<'_> {
     type Color = Color;
     type Factor = Factor;
 
-    #[inline]
+    #[inline(always)]
     fn mul_add(&mut self, color: Color, factor: Factor, addend: Option<Color>) -> Color {
         let color = self.planes_of(color);
         self.push(Step::MulAdd { color, factor, addend: addend.unwrap_or(constant(Quad::ZERO)) });
@@ -353,7 +405,12 @@ impl SidePlan<'_> {
     #[inline(always)]
     fn sum(&self, term: Term) -> Sum {
         let planes = self.separate.filter(|_| term == Term::Specular).or(self.planes[self.sum_of[term as usize]]);
-        Sum { planes: planes.unwrap_or(Plane::FALLOFF), factor: self.factors[term as usize] }
+        Sum { planes: planes.unwrap_or(Plane::FALLOFF), factor: self.factors[term as usize].fast_min(self.greatest_factor).fast_max(-self.greatest_factor) }
+    }
+
+    #[inline(always)]
+    fn color(&self, sum: usize) -> Color {
+        self.planes[sum].map_or(constant(self.starts[sum]), Color::Planes)
     }
 
     #[inline(always)]
@@ -364,6 +421,5 @@ impl SidePlan<'_> {
 
 #[inline(always)]
 fn constant(color: Quad) -> Color {
-    let [rgb @ .., _] = color.to_array();
-    Color::Constant(rgb)
+    Color::Constant(color.to_array())
 }

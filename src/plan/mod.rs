@@ -6,11 +6,12 @@
 mod geometry;
 mod lighting;
 mod lights;
+mod list;
 mod run;
-
-use smallvec::SmallVec;
+mod upcoming;
 
 use self::lights::LightLoop;
+use self::list::List;
 use crate::error::Error;
 use crate::math::matrix::Matrix4;
 use crate::scene::{ClipSpace, Harmonics};
@@ -27,16 +28,18 @@ use crate::terms::clip::Window;
 use crate::terms::fog::FogConstants;
 use crate::terms::transform::Pattern;
 
-/// More than a call with every stream and every option has, so that planning never allocates.
-const MOST_STEPS: usize = 128;
+/// More than a call with every stream and every option has.
+const MOST_STEPS: usize = 112;
 
 const COLOR_OUTPUTS: StreamSet =
     StreamSet::of(&[Stream::Output, Stream::SpecularOutput, Stream::BackOutput, Stream::BackSpecularOutput]);
 
 /// One stage, and what it works on.
 #[derive(Clone, Copy)]
+#[repr(usize)]
 enum Step<'a> {
-    Fetch { from: &'a View<'a, Shared>, to: Plane, channels: u8 },
+    Fetch { from: &'a View<'a, Shared>, to: Plane, channels: usize },
+    Unpack { from: Plane, to: Plane, is_bgra: bool },
     Project { to: Plane, matrix: &'a Matrix4, has_w: bool, depth_only: bool },
     Divide(Plane),
     ClipCodes { clip: Plane, to: Plane, space: ClipSpace },
@@ -48,13 +51,14 @@ enum Step<'a> {
     Sight { specular: &'a Specular<'a>, viewer: &'a Quad, is_local: bool },
     Lights(&'a LightLoop<'a>),
     Harmonics { scene: &'a Harmonics, rows: &'a [Quad; 3], to: &'a Sum, back: bool },
-    Fill { to: Plane, channels: u8, value: [f32; 4] },
+    Fill { to: Plane, channels: usize, value: [f32; 4] },
     MulAdd { color: Plane, factor: Factor, addend: Color },
     Multiply { to: Plane, factors: [Plane; 2] },
-    Apply { first: Plane, channels: u8, curve: Curve },
-    Accumulate { sum: Plane, more: Plane, channels: u8 },
-    StoreFloats { to: &'a View<'a, Exclusive>, channels: u8, from: [Plane; 2], limit: Limit },
+    Apply { first: Plane, channels: usize, curve: Curve },
+    Accumulate { sum: Plane, more: Plane, channels: usize },
+    StoreFloats { to: &'a View<'a, Exclusive>, channels: usize, from: [Plane; 2], limit: Limit },
     StoreColors { to: &'a View<'a, Exclusive>, from: Plane, alpha: Channel },
+    StoreTintedColors { to: &'a View<'a, Exclusive>, sum: Plane, addend: Color },
     StoreBytes { to: &'a View<'a, Exclusive>, from: Plane, is_float: bool },
 }
 
@@ -76,14 +80,16 @@ impl Computed {
 /// Holds the constants that depend on a call's streams, for its steps to refer to.
 #[derive(Default)]
 pub(crate) struct Constants<'a> {
-    lights: Option<LightLoop<'a>>,
+    lighting: lighting::Constants<'a>,
     eye: geometry::EyeMatrices,
 }
 
 pub(crate) struct Plan<'a> {
-    steps: SmallVec<[Step<'a>; MOST_STEPS]>,
+    steps: List<Step<'a>, MOST_STEPS>,
     /// The first that has not been handed out.
     free: Plane,
+    /// Four planes for what an output held before.
+    spare: Option<Plane>,
     /// The inputs that a step already fetches.
     fetched: StreamSet,
     /// Culling works best on short tiles, whose boxes are tight.
@@ -93,7 +99,7 @@ pub(crate) struct Plan<'a> {
 impl<'a> Plan<'a> {
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self { steps: SmallVec::new(), free: Plane::FIRST_FREE, fetched: StreamSet::default(), culls: false }
+        Self { steps: List::new(), free: Plane::FIRST_FREE, spare: None, fetched: StreamSet::default(), culls: false }
     }
 
     /// Plans a call of `shade`. Every input is read before any output is written, so an output may
@@ -104,15 +110,18 @@ impl<'a> Plan<'a> {
         state: &'a State,
         call: &Call<'a>,
         wants_summary: bool,
-        Constants { lights, eye }: &'a mut Constants<'a>,
+        Constants { lighting, eye }: &'a mut Constants<'a>,
     ) -> Result<(), Error> {
         let fogs_specular = lighting::fogs_specular(state, call);
         if !(wants_summary || fogs_specular || call.present.meets(geometry::OUTPUTS)) {
-            return self.light(state, call, None, lights);
+            if !state.lights.any.at_point && !state.may_shine() {
+                self.free = Plane::POSITION;
+            }
+            return self.light(state, call, None, lighting);
         }
         // Geometry goes first, since lighting takes the vertices into the model's frame.
         let geometry = self.geometry(state, call, wants_summary, fogs_specular, eye)?;
-        self.light(state, call, geometry.fog, lights)?;
+        self.light(state, call, geometry.fog, lighting)?;
         self.store_geometry(call, &geometry);
         Ok(())
     }
@@ -139,14 +148,14 @@ impl<'a> Plan<'a> {
 
     /// Hands out consecutive planes.
     #[inline(always)]
-    fn take(&mut self, planes: u8) -> Plane {
+    fn take(&mut self, planes: usize) -> Plane {
         let first = self.free;
         self.free = first.plus(planes);
         first
     }
 
     #[inline(always)]
-    fn fetch(&mut self, from: &'a View<'a, Shared>, to: Plane, channels: u8) {
+    fn fetch(&mut self, from: &'a View<'a, Shared>, to: Plane, channels: usize) {
         self.push(Step::Fetch { from, to, channels });
     }
 
@@ -154,12 +163,12 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     fn fetch_positions(&mut self, from: &'a View<'a, Shared>) -> bool {
         let has_w = from.format() == crate::streams::Format::Homogeneous;
-        self.fetch_once(Stream::Positions, from, Plane::POSITION, 3 + u8::from(has_w));
+        self.fetch_once(Stream::Positions, from, Plane::POSITION, 3 + usize::from(has_w));
         has_w
     }
 
     #[inline(always)]
-    fn fetch_once(&mut self, stream: Stream, from: &'a View<'a, Shared>, to: Plane, channels: u8) {
+    fn fetch_once(&mut self, stream: Stream, from: &'a View<'a, Shared>, to: Plane, channels: usize) {
         if !self.fetched.has(stream) {
             self.fetched = self.fetched.with(stream);
             self.fetch(from, to, channels);
@@ -185,7 +194,7 @@ impl<'a> Plan<'a> {
         if to.handling != Handling::PLAIN {
             computed = self.handle(to, computed);
         }
-        let (Computed { first: from, fourth, limit }, channels) = (computed, to.channels_written() as u8);
+        let (Computed { first: from, fourth, limit }, channels) = (computed, to.channels_written());
         let step = match (to.format().is_bytes(), channels) {
             (true, 1) => Step::StoreBytes { to, from, is_float: true },
             (true, _) => Step::StoreColors { to, from, alpha: fourth },
@@ -199,7 +208,7 @@ impl<'a> Plan<'a> {
     #[inline(never)]
     fn handle(&mut self, to: &'a View<'a, Exclusive>, mut computed: Computed) -> Computed {
         let (Handling { srgb, keep_alpha, add }, first) = (to.handling, computed.first);
-        let channels = to.channels_written().min(3) as u8;
+        let channels = to.channels_written().min(3);
         if (srgb || add) && computed.limit != Limit::None {
             let curve = if computed.limit == Limit::Clamp { Curve::Clamp } else { Curve::Finite };
             self.push(Step::Apply { first, channels, curve });
@@ -207,14 +216,20 @@ impl<'a> Plan<'a> {
         if srgb {
             self.push(Step::Apply { first, channels, curve: Curve::FromLinear });
         }
-        // Lighting is over by now, so the planes that it passed values in are free.
-        let before = Plane::DISTANCE_SQUARED;
+        let before = match self.spare {
+            Some(planes) => planes,
+            None => {
+                let planes = self.take(4);
+                *self.spare.insert(planes)
+            }
+        };
         if add {
             self.fetch(to.as_shared(), before, channels);
             self.push(Step::Accumulate { sum: first, more: before, channels });
             computed.limit = Limit::None;
         } else if keep_alpha && to.format().is_bytes() && channels == 3 {
-            self.fetch(to.as_shared(), before, 4);
+            self.fetch(to.as_shared(), before, 1);
+            self.push(Step::Unpack { from: before, to: before, is_bgra: false });
             computed.fourth = Channel::Plane(before.plus(3));
         }
         computed

@@ -46,6 +46,10 @@ pub enum Term {
     Specular,
 }
 
+impl Term {
+    pub(crate) const ALL: [Self; 4] = [Self::Emissive, Self::Ambient, Self::Diffuse, Self::Specular];
+}
+
 /// Where a [`Term`]'s colour comes from. If a call lacks the stream named, the material's own
 /// colour is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -76,7 +76,7 @@ impl Transform {
         let fills_planes = to.handling == Handling::PLAIN && to.channels_written() == 3 + usize::from(stream == Stream::Positions);
         if fills_planes
             && len >= MAX_LANES
-            && let (Elements::Planes(from), Elements::Planes(to)) = (from.elements(0..len), to.elements(0..len))
+            && let (Elements::Planes(from), Elements::Planes(to)) = (from.elements(&(0..len)), to.elements(&(0..len)))
         {
             self.backend.run(Planar { matrix: &self.matrix, from, to });
             return Ok(());

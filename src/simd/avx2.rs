@@ -61,7 +61,7 @@ impl Register for Avx2 {
     #[inline(always)]
     fn enter<T>(body: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,fma")]
-        #[inline(never)]
+        #[inline]
         fn avx2<T>(body: impl FnOnce() -> T) -> T {
             body()
         }

@@ -79,7 +79,7 @@ impl Register for Avx512 {
     #[inline(always)]
     fn enter<T>(body: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
-        #[inline(never)]
+        #[inline]
         fn avx512<T>(body: impl FnOnce() -> T) -> T {
             body()
         }

@@ -57,7 +57,7 @@ impl Lanes for Portable {
 impl Register for Portable {
     const LANES: usize = 4;
 
-    #[inline(never)]
+    #[inline]
     fn enter<T>(body: impl FnOnce() -> T) -> T {
         body()
     }

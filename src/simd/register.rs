@@ -19,8 +19,9 @@ pub(crate) trait Register:
 {
     const LANES: usize;
 
-    /// Calls `body` in a function of its own that is compiled for this instruction set. The
-    /// closure, and all that it calls with a register, must be `#[inline(always)]`.
+    /// Calls `body` in a function that is compiled for this instruction set. The closure, and all
+    /// that it calls with a register, must be `#[inline(always)]`. An optimised build may merge that
+    /// function into a caller that has entered too.
     fn enter<T>(body: impl FnOnce() -> T) -> T;
 
     /// Bit `i` is lane `i` of the mask.

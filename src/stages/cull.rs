@@ -11,8 +11,8 @@ use crate::math::Vec3;
 use crate::simd::{MAX_LANES, Register, each};
 use crate::state::Spheres;
 
-/// The blocks of spheres whose answers fill one word.
-pub(crate) const BLOCKS_AT_ONCE: usize = u64::BITS as usize / MAX_LANES;
+/// The lights whose answers fill one word.
+pub(crate) const LIGHTS_AT_ONCE: usize = u64::BITS as usize;
 
 /// The least and the greatest corner of a box.
 pub(crate) type Bounds = [[f32; 3]; 2];
@@ -40,12 +40,12 @@ fn least<R: Register>(lanes: R) -> f32 {
     a.min(b).min(c.min(d))
 }
 
-/// A bit for each of the spheres that may reach into the box.
+/// A bit for each of the first [`LIGHTS_AT_ONCE`] spheres that may reach into the box.
 #[inline(always)]
 pub(crate) fn reaching<R: Register>(spheres: &[Spheres], bounds: &Bounds) -> u64 {
     stage!({
         let (low, high, mut far) = (Vec3::<R>::uniform(&bounds[0]), Vec3::<R>::uniform(&bounds[1]), 0);
-        for (index, block) in spheres.iter().enumerate() {
+        for (index, block) in spheres.iter().take(LIGHTS_AT_ONCE / MAX_LANES).enumerate() {
             for lane in (0..MAX_LANES).step_by(R::LANES) {
                 let [x, y, z, reach] = each!(plane < 4 => pod_read_unaligned::<R>(cast_slice(&block[plane][lane..][..R::LANES])));
                 let outside = Vec3([x, y, z]) - Vec3(each!(i < 3 => [x, y, z][i].max(low.0[i]).min(high.0[i])));

@@ -4,17 +4,19 @@ use super::tile::{Plane, Tile};
 use crate::simd::{Register, each};
 use crate::streams::{Elements, Format, Planes, Shared, Strip};
 
-/// Decodes the first `channels` of each element into the planes from `to`.
+/// Decodes the first `channels` of each element into the planes from `to`. An 8-bit colour stays
+/// packed in one plane.
 #[inline(always)]
-pub(crate) fn fetch<R: Register>(tile: &Tile<'_, R>, elements: Elements<'_, Shared>, format: Format, to: Plane, channels: u8) {
+pub(crate) fn fetch<R: Register>(tile: &Tile<'_, R>, elements: Elements<'_, Shared>, format: Format, to: Plane, channels: usize) {
     match elements {
-        Elements::Strip(strip) => match (format, channels) {
-            (Format::Rgba8 | Format::Bgra8, _) => colors(tile, strip, to, format == Format::Bgra8),
-            (Format::Snorm8x3, _) => snorm8(tile, strip, to),
-            (Format::Snorm16x3 | Format::Sint16x3, _) => int16(tile, strip, to, format == Format::Snorm16x3),
-            (_, 3) => floats::<R, 3, 12, 16>(tile, strip, to),
-            (_, 4) => floats::<R, 4, 16, 16>(tile, strip, to),
-            _ => floats::<R, 1, 4, 4>(tile, strip, to),
+        Elements::Strip(strip) => match format {
+            Format::F32x3 => floats::<R, 3, 12, 16>(tile, strip, to),
+            Format::F32x4 | Format::Homogeneous if channels == 4 => floats::<R, 4, 16, 16>(tile, strip, to),
+            Format::F32x4 | Format::Homogeneous => floats::<R, 3, 16, 16>(tile, strip, to),
+            Format::F32 | Format::Rgba8 | Format::Bgra8 => floats::<R, 1, 4, 4>(tile, strip, to),
+            Format::Snorm8x3 => snorm8(tile, strip, to),
+            Format::Snorm16x3 | Format::Sint16x3 => int16(tile, strip, to, format == Format::Snorm16x3),
+            Format::U8 => unreachable!("it is for outputs only"),
         },
         Elements::Planes(from) => match channels {
             3 => planes::<R, 3>(tile, from, to),
@@ -37,21 +39,21 @@ fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(til
     });
 }
 
-/// All four channels.
+/// From a plane of 8-bit colours to four of floats.
 #[inline(always)]
-fn colors<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane, is_bgra: bool) {
-    stage!({
-        let planes = each!(byte < 4 => to.plus(if is_bgra { [2, 1, 0, 3][byte] } else { byte as u8 }));
-        strip.read::<R, 4, 4, _>(tile.all(), #[inline(always)] |slot, [word, ..]| {
-            let _ = each!(byte < 4 => slot.set(planes[byte], unorm8(word, byte)));
-        });
+pub(crate) fn unpack<R: Register>(tile: &Tile<'_, R>, from: Plane, to: Plane, is_bgra: bool) {
+    stage!((is_bgra, [false, true]), {
+        for slot in tile.all() {
+            let word = slot.get(from);
+            slot.store(to, each!(i < 4 => unorm8(word, if is_bgra { [2, 1, 0, 3][i] } else { i })));
+        }
     });
 }
 
 /// The same bits as dividing by 255. Three times a byte is exact, and so is its product with
 /// 1/765 once rounded, for all 256 of them.
 #[inline(always)]
-fn unorm8<R: Register>(word: R, byte: usize) -> R {
+pub(super) fn unorm8<R: Register>(word: R, byte: usize) -> R {
     // All but the top byte, whose high bit is a sign, can stay where they are.
     let (word, shift) = if byte == 3 { (word.shift_right(8), 16) } else { (word, 8 * byte) };
     let scaled = (word & R::splat_bits(0xFF << shift)).int_to_float();

@@ -64,9 +64,9 @@ pub(crate) fn project<R: Register>(tile: &Tile<'_, R>, to: Plane, matrix: &Matri
     stage!((has_w, [false, true]), (depth_only, [false, true]), {
         let matrix = *matrix;
         for slot in tile.all() {
-            let w = if has_w { Some(slot.get(Plane::POSITION.plus(3))) } else { None };
+            let w = if has_w { Some(slot.channel(Plane::POSITION, 3)) } else { None };
             let position = written_position(slot.vector(Plane::POSITION), w, &matrix);
-            if depth_only { slot.set(to.plus(2), position[2]) } else { slot.store(to, position) }
+            if depth_only { slot.set_channel(to, 2, position[2]) } else { slot.store(to, position) }
         }
     });
 }
@@ -95,7 +95,7 @@ pub(crate) fn planar_positions<R: Register>(from: Planes<'_, Shared>, to: Planes
 pub(crate) fn divide<R: Register>(tile: &Tile<'_, R>, position: Plane) {
     stage!({
         for slot in tile.all() {
-            slot.store(position, transform::divide(slot.vector(position), slot.get(position.plus(3))).0);
+            slot.store(position, transform::divide(slot.vector(position), slot.channel(position, 3)).0);
         }
     });
 }

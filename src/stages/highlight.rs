@@ -12,7 +12,7 @@ use crate::terms::ray::{Ray, exists};
 use crate::terms::specular::{Cosine, Sight};
 
 /// The planes of a [`Sight`].
-pub(crate) const SIGHT_PLANES: u8 = 5;
+pub(crate) const SIGHT_PLANES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sides {
@@ -52,9 +52,9 @@ pub(crate) fn sight<R: Register>(tile: &Tile<'_, R>, specular: &Specular<'_>, vi
                 None => Sight::blinn(to_viewer, normal, !is_local, bias),
             };
             slot.store(to, sight.vector.0);
-            slot.set(to.plus(3), sight.bias);
+            slot.set_channel(to, 3, sight.bias);
             if phong.is_some() {
-                slot.set(to.plus(4), sight.squared);
+                slot.set_channel(to, 4, sight.squared);
             }
         }
     });
@@ -62,7 +62,7 @@ pub(crate) fn sight<R: Register>(tile: &Tile<'_, R>, specular: &Specular<'_>, vi
 
 #[inline(always)]
 fn stored_sight<R: Register>(slot: Slot<'_, R>, planes: Plane) -> Sight<R> {
-    Sight { vector: slot.vector(planes), bias: slot.get(planes.plus(3)), squared: slot.get(planes.plus(4)) }
+    Sight { vector: slot.vector(planes), bias: slot.channel(planes, 3), squared: slot.channel(planes, 4) }
 }
 
 /// How a base is found.
@@ -189,8 +189,7 @@ pub(crate) fn shine<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &Pre
                     slot.add(sums[0].planes, Vec3::uniform(&colors[0]), weight);
                 }
                 if target == Target::Rgba {
-                    let alpha = sums[0].planes.plus(3);
-                    slot.set(alpha, R::splat(colors[0][3]).mul_add(weight, slot.get(alpha)));
+                    slot.set_channel(sums[0].planes, 3, R::splat(colors[0][3]).mul_add(weight, slot.channel(sums[0].planes, 3)));
                 }
             }
         }

@@ -5,7 +5,6 @@
 
 use super::tile::{Plane, SlotSet, Tile};
 use crate::math::Vec3;
-use crate::math::matrix::finite;
 use crate::scene::Harmonics;
 use crate::simd::{Quad, Register, each};
 use crate::state::PreparedLight;
@@ -19,6 +18,7 @@ use crate::terms::ray::Ray;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sum {
     pub(crate) planes: Plane,
+    /// Its product with any light's colour is finite.
     pub(crate) factor: Quad,
 }
 
@@ -26,7 +26,7 @@ impl Sum {
     /// A light's colour, times the material's.
     #[inline(always)]
     pub(super) fn color(&self, light: Quad) -> [f32; 4] {
-        finite(light * self.factor).to_array()
+        (light * self.factor).to_array()
     }
 }
 
@@ -114,6 +114,15 @@ enum Falloff {
     Confined,
 }
 
+/// Where a point light's ambient colour goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ambient {
+    None,
+    /// The sum then passes through memory once, and not twice.
+    WithDiffuse,
+    Apart,
+}
+
 /// Whether [`point`] leaves a falloff in its plane, which otherwise is 1.
 #[inline(always)]
 pub(crate) fn has_falloff(light: &PreparedLight) -> bool {
@@ -123,7 +132,12 @@ pub(crate) fn has_falloff(light: &PreparedLight) -> bool {
 /// The ambient and diffuse terms of a point light, once it has been [aimed](aim).
 #[inline(always)]
 pub(crate) fn point<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &PreparedLight, to: &Diffuse) {
-    let (two_sided, cap, has_ambient) = (to.two_sided, to.cap, light.shape.ambient);
+    let (two_sided, cap) = (to.two_sided, to.cap);
+    let ambient_to = match light.shape.ambient {
+        false => Ambient::None,
+        true if to.ambient[0].planes == to.diffuse[0].planes && to.ambient[1].planes == to.diffuse[1].planes => Ambient::WithDiffuse,
+        true => Ambient::Apart,
+    };
     let kind = match light.fades {
         _ if light.shape.is_confined() => Falloff::Confined,
         true => Falloff::Polynomial,
@@ -131,7 +145,7 @@ pub(crate) fn point<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &Pre
     };
     stage!(
         (kind, [Falloff::One, Falloff::Polynomial, Falloff::Confined]),
-        (has_ambient, [false, true]),
+        (ambient_to, [Ambient::None, Ambient::WithDiffuse, Ambient::Apart]),
         (two_sided, [false, true]),
         (cap, [false, true]),
         {
@@ -141,7 +155,7 @@ pub(crate) fn point<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &Pre
             for slot in tile.some(slots) {
                 let [squared, along] = slot.load(Plane::DISTANCE_SQUARED);
                 let inverse = squared.rsqrt_estimate();
-                let open = attenuation.inverse_polynomial(squared, inverse, has_ambient);
+                let open = attenuation.inverse_polynomial(squared, inverse, ambient_to != Ambient::None);
                 let falloff = match kind {
                     Falloff::One => None,
                     Falloff::Polynomial => Some(open),
@@ -152,8 +166,9 @@ pub(crate) fn point<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &Pre
                 }
                 let cosine = along * inverse;
                 let _ = each!(side < 2 => if side == 0 || two_sided {
-                    if has_ambient {
-                        slot.add(ambient[side].planes, ambient_colors[side], faded(R::splat(1.0), falloff));
+                    let ambient_planes = if ambient_to == Ambient::Apart { ambient[side].planes } else { diffuse[side].planes };
+                    if ambient_to != Ambient::None {
+                        slot.add(ambient_planes, ambient_colors[side], faded(R::splat(1.0), falloff));
                     }
                     slot.add(diffuse[side].planes, diffuse_colors[side], lambert([cosine, -cosine][side], falloff, cap));
                 });

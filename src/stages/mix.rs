@@ -9,7 +9,19 @@ use crate::terms::color::settle;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Color {
     Planes(Plane),
-    Constant([f32; 3]),
+    /// The fourth value is unused.
+    Constant([f32; 4]),
+}
+
+impl Color {
+    /// Whether it varies, its planes if so, and its value if not.
+    #[inline(always)]
+    pub(super) fn parts(&self) -> (bool, Plane, [f32; 4]) {
+        match *self {
+            Self::Planes(planes) => (true, planes, [0.0; 4]),
+            Self::Constant(constant) => (false, Plane::NORMAL, constant),
+        }
+    }
 }
 
 /// What multiplies a colour: a plane for each channel, or one for all three.
@@ -21,7 +33,7 @@ pub(crate) enum Factor {
 
 /// Sets one, three or four planes to constants.
 #[inline(always)]
-pub(crate) fn fill<R: Register>(tile: &Tile<'_, R>, to: Plane, channels: u8, value: &[f32; 4]) {
+pub(crate) fn fill<R: Register>(tile: &Tile<'_, R>, to: Plane, channels: usize, value: &[f32; 4]) {
     stage!((channels, [3, 1, 4]), {
         let values = each!(i < 4 => R::splat(value[i]));
         for slot in tile.all() {
@@ -37,13 +49,10 @@ pub(crate) fn fill<R: Register>(tile: &Tile<'_, R>, to: Plane, channels: u8, val
 /// `color = color · factor + addend`.
 #[inline(always)]
 pub(crate) fn mul_add<R: Register>(tile: &Tile<'_, R>, color: Plane, factor: Factor, addend: &Color) {
-    let (addend_varies, addend_planes, constant) = match *addend {
-        Color::Planes(planes) => (true, planes, [0.0; 3]),
-        Color::Constant(constant) => (false, color, constant),
-    };
+    let (addend_varies, addend_planes, constant) = addend.parts();
     stage!((addend_varies, [false, true]), {
         let factors = each!(i < 3 => match factor {
-            Factor::Rgb(planes) => planes.plus(i as u8),
+            Factor::Rgb(planes) => planes.plus(i),
             Factor::Scalar(plane) => plane,
         });
         for slot in tile.all() {
@@ -74,7 +83,7 @@ pub(crate) enum Curve {
 }
 
 #[inline(always)]
-pub(crate) fn apply<R: Register>(tile: &Tile<'_, R>, first: Plane, channels: u8, curve: Curve) {
+pub(crate) fn apply<R: Register>(tile: &Tile<'_, R>, first: Plane, channels: usize, curve: Curve) {
     stage!((curve, [Curve::ToLinear, Curve::FromLinear, Curve::Finite, Curve::Clamp]), {
         for plane in (0..channels).map(|channel| first.plus(channel)) {
             for slot in tile.all() {
@@ -91,7 +100,7 @@ pub(crate) fn apply<R: Register>(tile: &Tile<'_, R>, first: Plane, channels: u8,
 
 /// `sum += more`, stopping short of infinity.
 #[inline(always)]
-pub(crate) fn accumulate<R: Register>(tile: &Tile<'_, R>, sum: Plane, more: Plane, channels: u8) {
+pub(crate) fn accumulate<R: Register>(tile: &Tile<'_, R>, sum: Plane, more: Plane, channels: usize) {
     stage!({
         for (sum, more) in (0..channels).map(|channel| (sum.plus(channel), more.plus(channel))) {
             for slot in tile.all() {

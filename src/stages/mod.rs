@@ -1,19 +1,25 @@
 //! The stages: short loops over a [tile](tile), with no option inside.
 //!
-//! Each is a function of its own for each instruction set. A short loop keeps its constants in
+//! Each is compiled once for each instruction set. A short loop keeps its constants in
 //! registers, and lets the CPU overlap several turns, so that no long chain of dependent steps
 //! holds it up.
 
-/// Runs `$body` as a function compiled for the register type `R`.
-///
-/// Before it may come pairs of an option and its values. There is then a function for each
+/// Evaluates `$body` in a function that is compiled for the register type `R`.
+macro_rules! entered {
+    ($body:expr) => {
+        R::enter(#[inline(always)] move || $body)
+    };
+}
+pub(crate) use entered;
+
+/// [`entered!`], after any pairs of an option and its values. There is a copy of `$body` for each
 /// combination, in which the options are constants.
 macro_rules! stage {
     ($(($option:ident, $values:tt),)* $body:block) => {
         stage!(@choose [] [$($option $values)*] $body)
     };
     (@choose [$($constants:tt)*] [] $body:block) => {
-        R::enter(#[inline(always)] move || { $($constants)* $body })
+        entered!({ $($constants)* $body })
     };
     (@choose $constants:tt [$option:ident $values:tt $($rest:tt)*] $body:block) => {
         stage!(@among $constants $option $values [$($rest)*] $body)

@@ -1,5 +1,7 @@
 //! From planes of floats to each format.
 
+use super::fetch::unorm8;
+use super::mix::Color;
 use super::tile::{Plane, Slot, Tile};
 use crate::simd::{Register, each};
 use crate::streams::{Elements, Exclusive, Format, Strip};
@@ -22,7 +24,7 @@ pub(crate) enum Limit {
 
 /// Writes `channels` floats of each element: from the planes at `from`, and the fourth from its own.
 #[inline(always)]
-pub(crate) fn floats<R: Register>(tile: &Tile<'_, R>, elements: Elements<'_, Exclusive>, channels: u8, from: [Plane; 2], limit: Limit) {
+pub(crate) fn floats<R: Register>(tile: &Tile<'_, R>, elements: Elements<'_, Exclusive>, channels: usize, from: [Plane; 2], limit: Limit) {
     match channels {
         3 => some_floats::<R, 3, 12>(tile, elements, from, limit),
         4 => some_floats::<R, 4, 16>(tile, elements, from, limit),
@@ -65,7 +67,25 @@ pub(crate) fn colors<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Exclusive
         let (first, third) = if format == Format::Bgra8 { (from.plus(2), from) } else { (from, from.plus(2)) };
         strip.write::<R, 4, _>(tile.all(), #[inline(always)] |slot| {
             let alpha = if alpha_varies { slot.get(alpha_plane) } else { R::splat(constant) };
-            [R::pack_unorm8([slot.get(first), slot.get(from.plus(1)), slot.get(third), alpha]); 4]
+            [R::pack_unorm8([slot.get(first), slot.channel(from, 1), slot.get(third), alpha]); 4]
+        });
+    });
+}
+
+/// Writes `sum · tint + addend` with the tint's alpha, where the tint is the packed vertex colour and
+/// has the output's format. It is three stages in one, for the commonest use of vertex colours.
+#[inline(always)]
+pub(crate) fn tinted_colors<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Exclusive>, format: Format, sum: Plane, addend: &Color) {
+    let ((addend_varies, addend, constant), is_bgra) = (addend.parts(), format == Format::Bgra8);
+    stage!((addend_varies, [false, true]), (is_bgra, [false, true]), {
+        strip.write::<R, 4, _>(tile.all(), #[inline(always)] |slot| {
+            let tint = slot.get(Plane::PACKED_COLOR);
+            let [a, b, c] = each!(byte < 3 => {
+                let channel = if is_bgra { 2 - byte } else { byte };
+                let addend = if addend_varies { slot.channel(addend, channel) } else { R::splat(constant[channel]) };
+                slot.channel(sum, channel).mul_add(unorm8(tint, byte), addend)
+            });
+            [R::pack_unorm8([a, b, c, R::splat(0.0)]) | (tint & R::splat_bits(0xFF << 24)); 4]
         });
     });
 }

@@ -12,6 +12,9 @@ use crate::terms::attenuation::{AttenuationConstants, Reach};
 use crate::terms::cone::{self, ConeConstants, ConePower};
 use crate::terms::specular::OPPOSED;
 
+/// Lights up to this bright count as equally bright, so that changing one involves no other.
+pub(super) const ORDINARY: f32 = 1e6;
+
 /// The terms of the equation that a light has. A directional light has none of the last three:
 /// for it they are constants, which are folded into its colours and the scene's ambient light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -177,6 +180,12 @@ impl PreparedLight {
         if self.shape.at_point {
             self.attenuation = AttenuationConstants::new(&self.given_attenuation, frame.unit);
         }
+    }
+
+    /// The size of its greatest colour, by channel, if that is not [`ORDINARY`].
+    #[inline]
+    pub(super) fn brightest(&self) -> Quad {
+        [self.ambient, self.diffuse, self.specular].into_iter().fold(Quad::splat(ORDINARY), |most, color| most.fast_max(color.abs()))
     }
 
     /// What it adds to the ambient light of every vertex.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use smallvec::SmallVec;
 
 use super::frame::Frame;
-use super::light::{PreparedLight, color};
+use super::light::{ORDINARY, PreparedLight, color};
 use crate::math::matrix::finite;
 use crate::scene::{Light, Setting};
 use crate::simd::{MAX_LANES, Quad};
@@ -50,6 +50,9 @@ pub(crate) struct Lights {
     pub(crate) any: Traits,
     /// The scene's ambient light, plus that of its directional lights.
     pub(crate) ambient: Quad,
+    /// The greatest colour of a material whose product with each light's is finite. An infinite
+    /// one would make a NaN of a weight of 0, but only where that was not skipped.
+    pub(crate) greatest_factor: Quad,
     /// Empty unless the lights are culled.
     pub(crate) spheres: Vec<Spheres>,
 }
@@ -71,7 +74,7 @@ impl Lights {
 
     pub(super) fn set_one(&mut self, index: usize, light: &Light, setting: &Setting, frame: &Frame) {
         let new = prepare(light, setting, frame);
-        let share = |light: &PreparedLight| (Traits::default().with(light), light.constant_ambient(), light.shape.reach);
+        let share = |light: &PreparedLight| (Traits::default().with(light), light.constant_ambient(), light.shape.reach, light.brightest());
         let shares_differ = share(&self.each[index]) != share(&new);
         self.each[index] = new;
         if shares_differ {
@@ -97,11 +100,13 @@ impl Lights {
 
     fn summarize(&mut self, setting: &Setting) {
         let (mut any, mut ambient, mut ranged) = (Traits::default(), color(setting.ambient, 0.0), 0);
+        let mut brightest = Quad::splat(ORDINARY);
         for light in &self.each {
+            brightest = brightest.fast_max(light.brightest());
             (any, ambient) = (any.with(light), finite(ambient + light.constant_ambient()));
             ranged += usize::from(light.shape.reach != Reach::Unlimited);
         }
-        (self.any, self.ambient) = (any, ambient);
+        (self.any, self.ambient, self.greatest_factor) = (any, ambient, Quad::splat(0.999_999 * f32::MAX) / brightest);
         self.spheres.clear();
         if ranged > FEW_RANGED {
             self.spheres.resize(self.each.len().div_ceil(MAX_LANES), Spheres::default());

@@ -72,6 +72,11 @@ impl State {
         self.back.as_ref().unwrap_or(&self.front)
     }
 
+    #[inline]
+    pub(crate) fn may_shine(&self) -> bool {
+        self.lights.any.shines && (self.front.highlight != Highlight::None || self.back().highlight != Highlight::None)
+    }
+
     /// Takes a matrix if it is rigid, which proves it valid too. Otherwise nothing changes.
     #[inline(always)]
     pub(crate) fn set_model_if_rigid(&mut self, model: &Matrix4) -> bool {

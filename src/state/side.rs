@@ -3,16 +3,14 @@
 //! Nothing here depends on a light, so a new material costs the same under any number of them.
 
 use crate::scene::{Facing, Highlight, Material, Term};
-use crate::simd::each;
-use crate::terms::color::Tint;
+use crate::terms::color::Tints;
 use crate::terms::power::Power;
 use crate::terms::specular::Gate;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Side {
     pub(crate) material: Material,
-    /// By term.
-    pub(crate) tints: [Option<Tint>; 4],
+    pub(crate) tints: Tints,
     /// `None` also where the specular colour is always black.
     pub(crate) highlight: Highlight,
     pub(crate) gate: Gate<f32>,
@@ -22,9 +20,9 @@ pub(crate) struct Side {
 impl Side {
     #[inline]
     pub(super) fn new(material: &Material) -> Self {
-        let tints = each!(term < 4 => Tint::of(material.sources[term]));
+        let tints = Tints::new(material.sources);
         let specular = Term::Specular as usize;
-        let may_show = material.colors[specular] != [0.0; 4] || tints[specular].is_some_and(|tint| tint.replaces);
+        let may_show = material.colors[specular] != [0.0; 4] || tints.replaces(Term::Specular);
         let highlight = if may_show { material.highlight } else { Highlight::None };
         let power = if highlight == Highlight::None { Power::UNUSED } else { Power::new(material.shininess) };
         Self { material: *material, tints, highlight, gate: Gate::new(material), power }

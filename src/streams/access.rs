@@ -8,9 +8,11 @@
 
 use core::marker::PhantomData;
 use core::ops::Range;
+use core::ptr::null_mut;
 
 use bytemuck::cast;
 
+use super::format::Format;
 use super::view::{Exclusive, Shared, Storage, View};
 use crate::simd::{Quad, Register, each};
 
@@ -32,12 +34,12 @@ pub(crate) struct Planes<'a, Access> {
     access: PhantomData<Access>,
 }
 
-/// One or more valid elements of `size` bytes.
+/// One or more valid elements.
 #[derive(Clone, Copy)]
 pub(crate) struct Strip<'a, Access> {
     first: *mut u8,
     stride: usize,
-    size: usize,
+    format: Format,
     count: usize,
     view: PhantomData<&'a Access>,
 }
@@ -45,18 +47,32 @@ pub(crate) struct Strip<'a, Access> {
 impl<Access: Copy> View<'_, Access> {
     /// Those of the vertices in `range`, which is not empty.
     #[inline(always)]
-    pub(crate) fn elements(&self, Range { start, end }: Range<usize>) -> Elements<'_, Access> {
-        assert!(start < end && self.len().is_none_or(|len| end <= len));
-        let count = end - start;
+    pub(crate) fn elements(&self, &Range { start, end }: &Range<usize>) -> Elements<'_, Access> {
+        let count = end.wrapping_sub(start);
+        let is_within = start < end && self.len().is_some_and(|len| end <= len);
         match *self.storage() {
-            Storage::Interleaved { first, stride } => {
-                let (first, size) = (first.wrapping_add(start * stride), self.format().size());
-                Elements::Strip(Strip { first, stride, size, count, view: PhantomData })
+            Storage::Interleaved { first, stride, .. } if is_within => {
+                let (first, format) = (first.wrapping_add(start * stride), self.format());
+                Elements::Strip(Strip { first, stride, format, count, view: PhantomData })
             }
-            Storage::Planar(ref planes) => Elements::Planes(Planes { planes, start, count, access: PhantomData }),
+            Storage::Planar(ref planes) if is_within => Elements::Planes(Planes { planes, start, count, access: PhantomData }),
             Storage::Constant(value) => Elements::Constant(value),
-            Storage::Flawed(_) => unreachable!("a call's streams are checked"),
+            _ => unreachable!("a call's streams are checked"),
         }
+    }
+}
+
+impl<Access: Copy> View<'_, Access> {
+    /// Where the elements of some vertices lie, for prefetching. The addresses need not be valid.
+    #[inline]
+    pub(crate) fn spans(&self, vertices: &Range<usize>) -> impl Iterator<Item = Range<*const u8>> {
+        let (firsts, stride) = match *self.storage() {
+            Storage::Planar(planes) => (planes.map(<*mut f32>::cast), 4),
+            Storage::Interleaved { first, stride, .. } if stride <= 2 * WIDEST_ROW_STRIDE => ([first, null_mut(), null_mut(), null_mut()], stride),
+            _ => ([null_mut(); 4], 0),
+        };
+        let [start, end] = [vertices.start * stride, vertices.end * stride];
+        firsts.into_iter().take_while(|first: &*mut u8| !first.is_null()).map(move |first| first.wrapping_add(start).cast_const()..first.wrapping_add(end).cast_const())
     }
 }
 
@@ -173,8 +189,8 @@ impl<Access> Strip<'_, Access> {
         slots: impl Iterator<Item = Slot>,
         take: impl Fn(Slot, [R; 4]),
     ) {
-        let Self { first, stride, size, count, .. } = self;
-        assert!(BYTES <= size);
+        let Self { first, stride, format, count, .. } = self;
+        assert!(BYTES <= format.size());
         let is_long = count >= R::LANES;
         if is_long && stride == BYTES && (BYTES == 4 || BYTES == 12 && R::SPLITS_TRIPLES) {
             each_register!(slot in slots, at < count => {
@@ -185,11 +201,12 @@ impl<Access> Strip<'_, Access> {
                 let [x, y, z] = if BYTES == 4 { [a, b, c] } else { R::split_triples([a, b, c]) };
                 take(slot, [x, y, z, z]);
             });
-        } else if is_long && (ROW <= size || (ROW - BYTES..=WIDEST_ROW_STRIDE).contains(&stride)) {
+        } else if is_long && (ROW == BYTES || (ROW - BYTES..=WIDEST_ROW_STRIDE).contains(&stride)) {
             each_register!(slot in slots, at < count => take(slot, {
+                let first = first.wrapping_add(at * stride);
                 // SAFETY: the elements are within the count. Each but the register's last has a
                 // successor, and its row ends within that or in the bytes between them.
-                unsafe { gather::<R, BYTES, ROW>(|lane| first.add((at + lane) * stride)) }
+                unsafe { gather::<R, BYTES, ROW>(|lane| first.add(lane * stride)) }
             }));
         } else {
             each_register!(slot in slots, at < count => take(slot, {
@@ -208,8 +225,8 @@ impl Strip<'_, Exclusive> {
         slots: impl Iterator<Item = Slot>,
         give: impl Fn(Slot) -> [R; 4],
     ) {
-        let Self { first, stride, size, count, .. } = self;
-        assert!(BYTES <= size);
+        let Self { first, stride, format, count, .. } = self;
+        assert!(BYTES <= format.size());
         if count < R::LANES {
             for slot in slots {
                 // SAFETY: each index is below the count.
@@ -228,8 +245,9 @@ impl Strip<'_, Exclusive> {
             });
         } else {
             each_register!(slot in slots, at < count => {
+                let first = first.wrapping_add(at * stride);
                 // SAFETY: a register's worth of elements from `at` is within the count.
-                unsafe { scatter::<R, BYTES>(give(slot), |lane| first.add((at + lane) * stride)) }
+                unsafe { scatter::<R, BYTES>(give(slot), |lane| first.add(lane * stride)) }
             });
         }
     }

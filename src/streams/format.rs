@@ -28,6 +28,7 @@ pub enum Format {
 
 impl Format {
     /// Its bytes, its channels, and its name in an error.
+    #[inline(always)]
     const fn row(self) -> (usize, usize, &'static str) {
         match self {
             Self::F32 => (4, 1, "one float"),

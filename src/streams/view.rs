@@ -26,7 +26,8 @@ pub(crate) struct Exclusive;
 pub(super) enum Storage {
     /// Null past the last channel.
     Planar([*mut f32; 4]),
-    Interleaved { first: *mut u8, stride: usize },
+    /// `spare` bytes of the buffer follow the last element.
+    Interleaved { first: *mut u8, stride: usize, spare: usize },
     /// One value for every vertex.
     Constant([f32; 4]),
     /// Kept until the call, which knows the stream's name.
@@ -59,6 +60,19 @@ impl<'a> View<'a, Shared> {
     #[inline]
     pub(super) fn planar<const N: usize>(planes: [&'a [f32]; N]) -> Self {
         Self::from_planes(each!(i < N => planes[i].as_ptr().cast_mut()), each!(i < N => planes[i].len()))
+    }
+}
+
+impl View<'_, Shared> {
+    /// Four floats in place of three, if the fourth is each element of `next`.
+    #[inline(always)]
+    pub(crate) fn joined_with(&self, next: &Self) -> Option<Self> {
+        let (Storage::Interleaved { first, stride, spare }, Storage::Interleaved { first: other, stride: other_stride, .. }) = (self.storage, next.storage) else {
+            return None;
+        };
+        let follows = other == first.wrapping_add(12) && (other_stride, next.len, next.format.size()) == (stride, self.len, 4);
+        (self.format == Format::F32x3 && follows && spare >= 4)
+            .then(|| Self::new(Storage::Interleaved { first, stride, spare: spare - 4 }, self.len, Format::F32x4.at(0)))
     }
 }
 
@@ -136,8 +150,8 @@ impl<Access: Copy> View<'_, Access> {
             Storage::Planar(planes) => Storage::Planar(
                 planes.map(|plane| if plane.is_null() { plane } else { plane.wrapping_add(index) }),
             ),
-            Storage::Interleaved { first, stride } => {
-                Storage::Interleaved { first: first.wrapping_add(index.wrapping_mul(stride)), stride }
+            Storage::Interleaved { first, stride, spare } => {
+                Storage::Interleaved { first: first.wrapping_add(index.wrapping_mul(stride)), stride, spare }
             }
             unsplit => unsplit,
         };
@@ -200,7 +214,7 @@ impl<'a, Access: Copy> Memory<'a, Access> {
         if count > 0 && end > size {
             return View::flawed(Flaw::PastEnd { end, len: size }, count, field);
         }
-        View::new(Storage::Interleaved { first: base.wrapping_add(field.offset), stride }, count, field)
+        View::new(Storage::Interleaved { first: base.wrapping_add(field.offset), stride, spare: size.saturating_sub(end) }, count, field)
     }
 
     /// A field that must end within `stride` bytes of `origin`, so that vertices share no byte.

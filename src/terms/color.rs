@@ -1,28 +1,42 @@
 //! From the sums of light to the colours written: `surface · (Me + occlusion · lit)`.
 
-use crate::scene::ColorSource;
-use crate::simd::Lanes;
-use crate::stream::Stream;
+use crate::scene::{ColorSource, Term};
+use crate::simd::{Lanes, each};
+use crate::stream::{Stream, StreamSet};
 
-/// What a vertex colour does to one of the material's colours, in a call that has that stream.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tint {
-    pub(crate) stream: Stream,
-    /// It takes the material colour's place, and does not multiply it.
-    pub(crate) replaces: bool,
-}
+/// The streams of vertex colours. Tint 0 is none, and tints 1 and 2 are these.
+pub(crate) const TINT_STREAMS: [Stream; 2] = [Stream::Colors, Stream::SecondColors];
 
-impl Tint {
+/// Which vertex colour multiplies or replaces each of a material's colours: a byte for each
+/// [`Term`], with the tint in its low two bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Tints(u32);
+
+impl Tints {
+    const REPLACES: u8 = 4;
+
     #[inline(always)]
-    pub(crate) fn of(source: ColorSource) -> Option<Self> {
-        let (stream, replaces) = match source {
-            ColorSource::Material => return None,
-            ColorSource::Colors => (Stream::Colors, true),
-            ColorSource::SecondColors => (Stream::SecondColors, true),
-            ColorSource::MaterialTimesColors => (Stream::Colors, false),
-            ColorSource::MaterialTimesSecondColors => (Stream::SecondColors, false),
-        };
-        Some(Self { stream, replaces })
+    pub(crate) fn new(sources: [ColorSource; 4]) -> Self {
+        Self(u32::from_le_bytes(each!(term < 4 => match sources[term] {
+            ColorSource::Material => 0,
+            ColorSource::MaterialTimesColors => 1,
+            ColorSource::MaterialTimesSecondColors => 2,
+            ColorSource::Colors => 1 | Self::REPLACES,
+            ColorSource::SecondColors => 2 | Self::REPLACES,
+        })))
+    }
+
+    /// By term: its tint in a call that has these streams.
+    #[inline(always)]
+    pub(crate) fn among(self, present: StreamSet) -> [u8; 4] {
+        let tints = u32::from(present.has(TINT_STREAMS[0])) | u32::from(present.has(TINT_STREAMS[1])) << 1;
+        (self.0 & (tints * 0x0101_0101)).to_le_bytes()
+    }
+
+    /// Whether its vertex colour takes the material colour's place, and does not multiply it.
+    #[inline(always)]
+    pub(crate) fn replaces(self, term: Term) -> bool {
+        self.0.to_le_bytes()[term as usize] & Self::REPLACES != 0
     }
 }
 

@@ -1,0 +1,37 @@
+//! A list on the stack that costs nothing until it is used.
+
+#![allow(unsafe_code)]
+
+use core::mem::MaybeUninit;
+
+/// Unlike a vector that can grow, it lets the compiler build each item where it will stay.
+pub(super) struct List<T, const CAPACITY: usize> {
+    len: usize,
+    items: [MaybeUninit<T>; CAPACITY],
+}
+
+impl<T: Copy, const CAPACITY: usize> List<T, CAPACITY> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { len: 0, items: [const { MaybeUninit::uninit() }; CAPACITY] }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, item: T) {
+        self.items[self.len].write(item);
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<T> {
+        let last = *self.as_slice().last()?;
+        self.len -= 1;
+        Some(last)
+    }
+
+    #[inline(always)]
+    pub(super) fn as_slice(&self) -> &[T] {
+        // SAFETY: `push` has written the first `len` items.
+        unsafe { core::slice::from_raw_parts(self.items.as_ptr().cast(), self.len) }
+    }
+}
