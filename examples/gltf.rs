@@ -13,7 +13,8 @@ fn main() -> Result<(), vertexlight::Error> {
     let mut colors = [[0.0; 3]];
     let vertices = Vertices::new(Input::constant([0.0; 3]), Input::constant([0.0, 0.0, 1.0]));
     shader.shade(vertices, Output::packed(&mut colors))?;
-    assert!((colors[0][0] - 0.0375).abs() < 1e-5);
+    // One candela gives 0.0375 lux there, and a white surface reflects 1 / π of it.
+    assert!((colors[0][0] - 0.0375 / std::f32::consts::PI).abs() < 1e-5);
     println!("{colors:?}");
     Ok(())
 }

@@ -58,6 +58,12 @@ pub enum Error {
         /// What it needs, and how to give that.
         needs: &'static str,
     },
+    /// A shader's values cannot be used with a WGSL program that was made for other options.
+    #[non_exhaustive]
+    Misfit {
+        /// How the shader differs.
+        reason: &'static str,
+    },
     /// The shader has no light at this index.
     #[non_exhaustive]
     NoSuchLight {
@@ -134,6 +140,7 @@ impl fmt::Display for Error {
                 f.write_str("positions: missing, but a light or the viewer is at a point")
             }
             Self::Missing { stream, needs } => write!(f, "{stream}: cannot be computed without {needs}"),
+            Self::Misfit { reason } => write!(f, "the shader needs a new WGSL program: {reason}"),
             Self::NoSuchLight { index, count } => {
                 write!(f, "light {index}: the shader has only {count} lights")
             }

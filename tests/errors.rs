@@ -81,8 +81,8 @@ fn bad_parameters_of_a_light() {
             "range must be finite and at least 0, found -2",
         ),
         (
-            fading(Attenuation::NONE.with_smooth_range(f32::INFINITY)),
-            "range must be finite and above 0, found inf",
+            fading(Attenuation::NONE.with_smooth_range(f32::NEG_INFINITY)),
+            "range must be finite and above 0, found -inf",
         ),
         (
             plain.with_cone([0.0; 3], Cone::gltf_half_radians(0.0, 1.0)),

@@ -10,24 +10,22 @@ mod capi;
 use std::ffi::CStr;
 use std::ptr::{null, null_mut};
 
-use capi::conventions::*;
-use capi::scene::*;
-use capi::shader::*;
-use capi::status::*;
-use capi::streams::*;
-use capi::wgsl::*;
+use capi::header::*;
+use capi::shader::vertexlight_shader;
 use vertexlight_testkit::Dice;
 
-/// A struct of 32-bit fields. Those at `enums` are small integers, and the others floats.
-fn words<T: Copy>(dice: &mut Dice<'_>, enums: &[usize]) -> T {
-    let word = |index| match (enums.contains(&index), dice.one_in(200)) {
-        (_, true) => dice.bits(),
-        (true, _) => dice.pick(&[0, 1, 2, 1, 2, 3, 4, 7, 0x0408, 0x1602]),
-        (false, _) => dice.between(0.0, 2.0).to_bits(),
-    };
-    let words: Vec<u32> = (0..size_of::<T>() / 4).map(word).collect();
+/// A struct of 32-bit fields, some of which become small integers, floats or any bits.
+fn spoiled<T: Copy>(dice: &mut Dice<'_>, mut value: T) -> T {
     // SAFETY: every `T` here is `repr(C)` with only `u32` and `f32` fields.
-    unsafe { words.as_ptr().cast::<T>().read() }
+    let words = unsafe { std::slice::from_raw_parts_mut((&raw mut value).cast::<u32>(), size_of::<T>() / 4) };
+    for _ in 0..dice.below(6) {
+        words[dice.below(words.len())] = match dice.below(9) {
+            0..=3 => dice.between(0.0, 2.0).to_bits(),
+            4..=7 => dice.pick(&[0, 1, 2, 1, 2, 3, 4, 7, 0x0404, 0x1200, 0x2601]),
+            _ => dice.bits(),
+        };
+    }
+    value
 }
 
 fn maybe<T>(dice: &mut Dice<'_>, value: &T) -> *const T {
@@ -35,186 +33,138 @@ fn maybe<T>(dice: &mut Dice<'_>, value: &T) -> *const T {
 }
 
 /// Buffers of exactly the size that their stream needs, for the sanitizer to watch.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 struct Buffers(Vec<Vec<u8>>, Vec<Vec<f32>>);
 
 impl Buffers {
-    fn output(
-        &mut self,
-        dice: &mut Dice<'_>,
-        count: usize,
-        formats: &[u32],
-        wanted: bool,
-    ) -> vertexlight_output {
-        if !wanted {
-            return vertexlight_output::default();
+    fn output(&mut self, dice: &mut Dice<'_>, count: usize, role: u32) -> vertexlight_output {
+        let formats: &[u32] = match role {
+            VERTEXLIGHT_IN_POSITIONS | VERTEXLIGHT_IN_NORMALS => &[2, 3, 7, 8, 9, 10, 65, 66],
+            VERTEXLIGHT_IN_OCCLUSION => &[1],
+            VERTEXLIGHT_IN_COLORS..=VERTEXLIGHT_IN_SURFACE => &[2, 3, 4, 5, 65, 66],
+            VERTEXLIGHT_OUT_COLOR..=VERTEXLIGHT_OUT_BACK_SPECULAR => &[1, 2, 3, 4, 5, 6, 65, 66],
+            VERTEXLIGHT_OUT_CLIP_POSITIONS => &[3, 66],
+            VERTEXLIGHT_OUT_CLIP_CODES => &[6],
+            VERTEXLIGHT_OUT_FOG => &[1, 6],
+            _ => &[2, 3, 65, 66],
+        };
+        let format = if dice.one_in(60) { dice.below(12) as u32 } else { dice.pick(formats) };
+        let flags = if dice.one_in(12) { dice.below(17) as u32 } else { 0 };
+        let role = if dice.one_in(100) { dice.below(80) as u32 } else { role };
+        let mut stream = vertexlight_output { role, format, flags, ..Default::default() };
+
+        let size = [0, 4, 12, 16, 4, 4, 1, 3, 6, 6, 16].get(format as usize).copied();
+        if size.is_none() != dice.one_in(100) {
+            stream.planes = [(); 4].map(|()| {
+                self.1.push(vec![0.5; count]);
+                if dice.one_in(100) { null_mut() } else { self.1.last_mut().expect("just pushed").as_mut_ptr() }
+            });
         }
-        let format = if dice.one_in(30) { dice.below(10) as u32 } else { dice.pick(formats) };
-        let size = [12, 16, 4, 4, 4, 3, 6].get(format as usize).copied().unwrap_or(0);
-        let stride =
-            if dice.one_in(30) { dice.below(8) } else { size + dice.pick(&[0, 1, 20, 70]) };
-        self.0.push(vec![0x3E; count.checked_sub(1).map_or(0, |last| last * stride + size)]);
-        let data = self.0.last_mut().expect("just pushed").as_mut_ptr().cast();
-        let planes = [(); 4].map(|()| {
-            self.1.push(vec![0.5; count]);
-            if dice.one_in(60) {
-                null_mut()
-            } else {
-                self.1.last_mut().expect("just pushed").as_mut_ptr()
-            }
-        });
-        let flags = if dice.one_in(8) { dice.below(9) as u32 } else { 0 };
-        vertexlight_output {
-            data: if dice.one_in(60) { null_mut() } else { data },
-            stride,
-            format,
-            flags,
-            planes,
+        if let Some(size) = size.filter(|_| !dice.one_in(100)) {
+            stream.stride = match flags & VERTEXLIGHT_FLAG_CONSTANT {
+                _ if dice.one_in(60) => dice.below(8),
+                0 => size + dice.pick(&[0, 1, 20, 70]),
+                _ => 0,
+            };
+            self.0.push(vec![0x3E; count.checked_sub(1).map_or(0, |last| last * stream.stride + size)]);
+            stream.data = self.0.last_mut().expect("just pushed").as_mut_ptr().cast();
         }
+        stream
     }
 
-    fn input(
-        &mut self,
-        dice: &mut Dice<'_>,
-        count: usize,
-        formats: &[u32],
-        wanted: bool,
-    ) -> vertexlight_input {
-        let vertexlight_output { data, stride, format, flags, planes } =
-            self.output(dice, count, formats, wanted);
-        vertexlight_input {
-            data,
-            stride,
-            format,
-            flags,
-            planes: planes.map(<*mut f32>::cast_const),
-        }
+    fn input(&mut self, dice: &mut Dice<'_>, count: usize, role: u32) -> vertexlight_input {
+        let vertexlight_output { role, format, data, stride, flags, reserved, planes } = self.output(dice, count, role);
+        vertexlight_input { role, format, data, stride, flags, reserved, planes: planes.map(<*mut f32>::cast_const) }
     }
 }
 
-const VECTORS: &[u32] = &[0, 1, 5, 6, 7, 8];
-const COLORS: &[u32] = &[0, 1, 3, 4, 7, 8];
-
 unsafe fn shade(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexlight_status {
     let (count, mut buffers) = (dice.below(300), Buffers::default());
-    let [positions, normals] = [(); 2].map(|()| buffers.input(dice, count, VECTORS, true));
-    let wanted = [(); 7].map(|()| dice.one_in(4));
-    let [colors, second_colors, surface] =
-        [0, 1, 2].map(|i| buffers.input(dice, count, COLORS, wanted[i]));
-    let occlusion = buffers.input(dice, count, &[2], wanted[3]);
-    let [color, specular, back, back_specular] =
-        [true, wanted[4], wanted[5], wanted[6]].map(|on| buffers.output(dice, count, COLORS, on));
-    let vertices =
-        vertexlight_vertices { positions, normals, colors, second_colors, surface, occlusion };
-    let (outputs, before) = (
-        vertexlight_outputs { color, specular, back, back_specular },
-        (buffers.0.clone(), buffers.1.clone()),
-    );
-    let matrix = lighting::IDENTITY.as_ptr().cast();
+    let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+    for role in VERTEXLIGHT_IN_POSITIONS..=VERTEXLIGHT_IN_OCCLUSION {
+        if if role <= VERTEXLIGHT_IN_NORMALS { !dice.one_in(8) } else { dice.one_in(4) } {
+            inputs.push(buffers.input(dice, count, role));
+        }
+    }
+    for role in VERTEXLIGHT_OUT_COLOR..=VERTEXLIGHT_OUT_FOG {
+        if dice.one_in(5) != (role == VERTEXLIGHT_OUT_COLOR) {
+            outputs.push(buffers.output(dice, count, role));
+        }
+    }
+    let (from, to) = dice.pick(&[(VERTEXLIGHT_IN_POSITIONS, VERTEXLIGHT_OUT_CLIP_POSITIONS), (VERTEXLIGHT_IN_NORMALS, VERTEXLIGHT_OUT_EYE_NORMALS)]);
+    let (from, to) = (buffers.input(dice, count, from), buffers.output(dice, count, to));
+    let (before, mut summary) = (buffers.clone(), vertexlight_clip_summary::default());
+    let summary = dice.pick(&[null_mut(), null_mut(), &raw mut summary]);
     // SAFETY: each stream has `count` elements, or is null.
     let status = unsafe {
-        match dice.below(6) {
-            4 => {
-                vertexlight_transform_normals(matrix, count, maybe(dice, &normals), &color, null())
-            }
-            5 => vertexlight_transform_clip_positions(
-                matrix,
-                count,
-                &positions,
-                maybe(dice, &color),
-                null(),
-            ),
-            3 => {
-                vertexlight_par_shade(shader, count, maybe(dice, &vertices), maybe(dice, &outputs))
-            }
-            _ => vertexlight_shade(shader, count, maybe(dice, &vertices), maybe(dice, &outputs)),
+        match dice.pick(&[Some(vertexlight_shade as unsafe extern "C" fn(_, _, _, _, _, _, _) -> _), Some(vertexlight_par_shade), None]) {
+            Some(shade) => shade(shader, count, inputs.as_ptr(), inputs.len(), outputs.as_ptr(), outputs.len(), summary),
+            None => vertexlight_transform(lighting::IDENTITY.as_ptr().cast(), count, maybe(dice, &from), maybe(dice, &to), null()),
         }
     };
-    assert!(status == VERTEXLIGHT_OK || before == (buffers.0, buffers.1), "a failed call wrote");
+    assert!(status == VERTEXLIGHT_OK || before == buffers, "a failed call wrote");
     status
 }
 
 unsafe fn call(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexlight_status {
-    let count = dice.below(3);
+    let (count, floats) = (dice.below(3), [(); 28].map(|()| dice.between(-2.0, 2.0)));
+    let [viewer_is_direction, harmonics_kind, normals, specular, clamp, cap_diffuse] = [2, 6, 4, 4, 2, 2].map(|end| dice.below(end) as u32);
+    let scene = vertexlight_scene {
+        viewer: dice.vector(2.0).into(),
+        viewer_is_direction,
+        harmonics_kind,
+        harmonics: if harmonics_kind == 0 { null() } else { maybe(dice, &floats).cast() },
+        view: dice.pick(&[null(), floats.as_ptr()]),
+        normals,
+        specular,
+        clamp,
+        cap_diffuse,
+        ..Default::default()
+    };
+    // Sets a state with its lights, or else one of those.
+    macro_rules! set_lights {
+        ($all:ident, $one:ident, $state:expr, $light:expr) => {{
+            let (state, lights) = ($state, [(); 2].map(|()| spoiled(dice, $light)));
+            match dice.one_in(3) {
+                false => $all(shader, maybe(dice, &state), maybe(dice, &lights).cast(), count),
+                true => $one(shader, count, maybe(dice, &lights[0])),
+            }
+        }};
+    }
     // SAFETY: each pointer is null, or to a live value with at least `count` elements.
     unsafe {
-        match dice.below(11) {
-            0 => {
-                let lights: [vertexlight_light; 2] = [(); 2].map(|()| words(dice, &[0, 17, 19]));
-                let (unity, gltf, harmonics): (_, _, [f32; 28]) =
-                    (words(dice, &[0]), words(dice, &[0]), words(dice, &[]));
-                let [unity_light_count, gltf_light_count] = [(); 2].map(|()| dice.below(2));
-                let [viewer_is_direction, harmonics_kind, normals, specular, clamp, cap_diffuse] =
-                    [2, 6, 4, 4, 2, 2].map(|end| dice.below(end) as u32);
-                let scene = vertexlight_scene {
-                    lights: maybe(dice, &lights).cast(),
-                    light_count: count,
-                    unity_lights: maybe(dice, &unity),
-                    unity_light_count,
-                    gltf_lights: maybe(dice, &gltf),
-                    gltf_light_count,
-                    viewer: words(dice, &[]),
-                    viewer_is_direction,
-                    ambient: words(dice, &[]),
-                    harmonics_kind,
-                    harmonics: maybe(dice, &harmonics).cast(),
-                    normals,
-                    specular,
-                    clamp,
-                    cap_diffuse,
-                };
-                vertexlight_shader_set_scene(shader, maybe(dice, &scene))
-            }
-            1 => {
-                let [front, back] = [(); 2].map(|()| words(dice, &[0, 15, 16, 17, 18, 19, 20]));
+        let (gl, d3d) = (spoiled(dice, vertexlight_default_opengl_state()), spoiled(dice, vertexlight_default_direct3d9_state()));
+        match dice.below(20) {
+            0 => set_lights!(vertexlight_shader_set_scene, vertexlight_shader_set_light, scene, vertexlight_default_light()),
+            1 => set_lights!(vertexlight_shader_set_opengl, vertexlight_shader_set_opengl_light, gl, vertexlight_default_opengl_light(0)),
+            2 => set_lights!(vertexlight_shader_set_direct3d9, vertexlight_shader_set_direct3d9_light, d3d, vertexlight_default_direct3d9_light()),
+            3 => set_lights!(vertexlight_shader_set_unity, vertexlight_shader_set_unity_light, scene, vertexlight_default_unity_light()),
+            4 => set_lights!(vertexlight_shader_set_gltf, vertexlight_shader_set_gltf_light, scene, vertexlight_default_gltf_light(count as u32 + 1)),
+            5 => {
+                let [front, back] = [(); 2].map(|()| spoiled(dice, vertexlight_default_material()));
                 vertexlight_shader_set_material(shader, maybe(dice, &front), maybe(dice, &back))
             }
-            2 => {
-                let model: [[f32; 4]; 4] =
-                    [0.0, 0.0, 0.0, 1.0].map(|w| dice.vector(2.0).extend(w).into());
-                let normals: [f32; 9] = words(dice, &[]);
-                vertexlight_shader_set_model(
-                    shader,
-                    maybe(dice, &model).cast(),
-                    dice.pick(&[null(), normals.as_ptr()]),
-                )
+            6 => vertexlight_shader_set_opengl_materials(shader, maybe(dice, &gl)),
+            7 => vertexlight_shader_set_direct3d9_material(shader, maybe(dice, &d3d)),
+            8 => vertexlight_shader_set_unity_surface(shader, &spoiled(dice, vertexlight_default_unity_surface())),
+            9 => {
+                let model = spoiled(dice, lighting::IDENTITY);
+                vertexlight_shader_set_model(shader, maybe(dice, &model).cast(), dice.pick(&[null(), floats.as_ptr()]))
             }
-            3 => {
-                let (state, lights) = (
-                    words(dice, &[4, 5, 6, 7, 8, 9, 10, 11]),
-                    [(); 2].map(|()| words::<vertexlight_opengl_light>(dice, &[])),
-                );
-                vertexlight_shader_set_opengl(
-                    shader,
-                    maybe(dice, &state),
-                    maybe(dice, &lights).cast(),
-                    count,
-                )
-            }
-            4 => {
-                let (state, lights) = (
-                    words(dice, &[1, 2, 3, 4, 5, 6, 7, 8]),
-                    [(); 2].map(|()| words::<vertexlight_direct3d9_light>(dice, &[0])),
-                );
-                vertexlight_shader_set_direct3d9(
-                    shader,
-                    maybe(dice, &state),
-                    maybe(dice, &lights).cast(),
-                    count,
-                )
-            }
-            5 => vertexlight_shader_set_unity_surface(shader, &words(dice, &[9])),
-            6 => vertexlight_shader_set_backend(shader, vertexlight_backend_name(count)),
-            7 => {
-                let mut size = dice.below(1 << 15);
+            10 | 11 => vertexlight_shader_set_projection(shader, count as u32, maybe(dice, &floats).cast(), maybe(dice, &floats).cast()),
+            12 => vertexlight_shader_set_fog(shader, &spoiled(dice, vertexlight_default_fog())),
+            13 => vertexlight_shader_set_backend(shader, vertexlight_backend_name(count)),
+            14 => {
+                let (mut size, interface) = (dice.below(1 << 15), spoiled(dice, vertexlight_default_wgsl_interface()));
                 let mut buffer = vec![0_u8; size];
-                let (to, interface) =
-                    (buffer.as_mut_ptr(), words(dice, &[0, 1, 2, 3, 4, 5, 6, 7, 8]));
-                if dice.one_in(2) {
-                    vertexlight_wgsl_source(shader, maybe(dice, &interface), to.cast(), &mut size)
-                } else {
-                    vertexlight_wgsl_parameters(shader, to.cast(), &mut size)
+                match dice.one_in(2) {
+                    true => vertexlight_wgsl_source(shader, maybe(dice, &interface), buffer.as_mut_ptr().cast(), &mut size),
+                    false => vertexlight_wgsl_parameters(shader, &interface, buffer.as_mut_ptr().cast(), &mut size),
                 }
+            }
+            15 => {
+                let set = if dice.one_in(2) { vertexlight_opengl_light_set_position } else { vertexlight_opengl_light_set_spot_direction };
+                set(&mut vertexlight_default_opengl_light(0), maybe(dice, &floats).cast(), maybe(dice, &floats).cast())
             }
             _ => shade(dice, shader),
         }
@@ -223,17 +173,15 @@ unsafe fn call(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexli
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (dice, mut shader) = (&mut Dice::wild(bytes), null_mut());
-    // SAFETY: the shader is made here, used in between, and destroyed once.
+    // SAFETY: the shader is made here, used in between, and freed once.
     unsafe {
-        assert_eq!(vertexlight_shader_create(&mut shader), VERTEXLIGHT_OK);
-        for _ in 0..dice.below(10) {
+        assert_eq!(vertexlight_shader_new(&mut shader), VERTEXLIGHT_OK);
+        for _ in 0..dice.below(12) {
             let target = if dice.one_in(40) { null_mut() } else { shader };
             let status = call(dice, target);
             assert_ne!(status, VERTEXLIGHT_INTERNAL_ERROR);
-            assert!(
-                status == VERTEXLIGHT_OK || !CStr::from_ptr(vertexlight_last_error()).is_empty()
-            );
+            assert!(status == VERTEXLIGHT_OK || !CStr::from_ptr(vertexlight_last_error()).is_empty());
         }
-        vertexlight_shader_destroy(shader);
+        vertexlight_shader_free(shader);
     }
 });

@@ -56,9 +56,18 @@ impl Shader {
         self.par_shade_with_summary(vertices.vertices, vertices.outputs)
     }
 
+    /// The most threads that a call of this many vertices keeps busy for long enough to gain.
+    pub fn useful_threads(&self, vertices: usize) -> usize {
+        (vertices.saturating_mul(self.work_per_vertex()) / THREAD_WORK).max(1)
+    }
+
+    fn work_per_vertex(&self) -> usize {
+        self.state.lights.each.len() + 1
+    }
+
     fn share(&self, vertices: Vertices<'_>, outputs: Outputs<'_>, summary: Option<&mut ClipSummary>) -> Result<(), Error> {
-        let (call, work_per_vertex) = (Call::new(&vertices, &outputs)?, self.state.lights.each.len() + 1);
-        let (len, wanted) = (call.len, call.len.saturating_mul(work_per_vertex) / THREAD_WORK);
+        let call = Call::new(&vertices, &outputs)?;
+        let (len, wanted) = (call.len, self.useful_threads(call.len));
         if wanted < 2 {
             return self.run(&call, summary);
         }
@@ -67,7 +76,7 @@ impl Shader {
         self.run(&Call { len: 0, ..call }, wants_summary.then_some(&mut none))?;
 
         let threads = wanted.min(rayon::current_num_threads());
-        let least = SHARE_WORK.div_ceil(work_per_vertex);
+        let least = SHARE_WORK.div_ceil(self.work_per_vertex());
         let queue = Queue { rest: Mutex::new(Some((len, vertices, outputs))), threads, least };
         let summary = Mutex::new(summary);
         let work = |spared| {

@@ -14,6 +14,9 @@ use super::format::{Field, Format, Handling};
 use crate::error::Flaw;
 use crate::simd::each;
 
+/// The size that is assumed of memory that Rust does not own.
+const LARGEST_BUFFER: usize = isize::MAX as usize;
+
 /// Marks memory that may only be read.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shared;
@@ -121,7 +124,10 @@ impl<Access: Copy> View<'_, Access> {
     /// Each plane is aligned, and valid for `len` floats and this access during the view's life.
     #[inline]
     pub(super) unsafe fn from_raw_planes<const N: usize>(planes: [*mut f32; N], len: usize) -> Self {
-        Self::from_planes(planes, [len; N])
+        match len.saturating_mul(4) {
+            end if end > LARGEST_BUFFER => Self::flawed(Flaw::PastEnd { end, len: LARGEST_BUFFER }, len, Format::floats::<N>().at(0)),
+            _ => Self::from_planes(planes, [len; N]),
+        }
     }
 
     #[inline(always)]
@@ -203,7 +209,7 @@ impl<'a, Access: Copy> Memory<'a, Access> {
     /// during `'a`.
     #[inline]
     pub(super) unsafe fn from_raw(base: *mut u8, stride: usize, count: usize) -> Self {
-        Self { base, size: isize::MAX as usize, stride, count, memory: PhantomData }
+        Self { base, size: LARGEST_BUFFER, stride, count, memory: PhantomData }
     }
 
     /// A field whose elements may lie anywhere in the buffer, and overlap.

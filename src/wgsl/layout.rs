@@ -3,25 +3,23 @@
 use std::fmt::Write;
 
 use super::record::Expr;
-use crate::kernel::constants::{
-    ConeConstants, FrameConstants, LightColors, LightConstants, MaterialConstants,
-};
-use crate::simd::Lanes;
+use crate::math::matrix::IDENTITY;
+use crate::scene::Material;
+use crate::simd::Quad;
+use crate::state::{Distortion, PreparedLight, State};
+use crate::terms::attenuation::AttenuationConstants;
+use crate::terms::cone::ConeConstants;
+use crate::terms::power::Power;
+use crate::terms::specular::Gate;
 
 /// Visits the fields of one WGSL struct, in order.
 pub(super) trait Fields {
     type Value: Copy;
 
     fn scalar(&mut self, name: &str, value: f32) -> Self::Value;
-    fn vector(&mut self, name: &str, value: [f32; 3]) -> [Self::Value; 3];
-    /// For a constant that only the CPU uses.
-    fn absent(&self) -> Self::Value;
-
-    fn vectors<const N: usize>(
-        &mut self,
-        name: &str,
-        values: [[f32; 3]; N],
-    ) -> [[Self::Value; 3]; N];
+    /// Three floats, or four.
+    fn vector<const N: usize>(&mut self, name: &str, value: [f32; N]) -> [Self::Value; N];
+    fn vectors<const N: usize, const M: usize>(&mut self, name: &str, values: [[f32; N]; M]) -> [[Self::Value; N]; M];
 }
 
 /// Writes the members of a struct, and gives expressions that read them from `variable`.
@@ -41,32 +39,32 @@ impl Declare {
     }
 }
 
+fn components<const N: usize>(path: &str) -> [Expr; N] {
+    std::array::from_fn(|i| if N == 3 { Expr::vec3(path)[i] } else { Expr::vec4(path)[i] })
+}
+
 impl Fields for Declare {
     type Value = Expr;
 
     fn scalar(&mut self, name: &str, _: f32) -> Expr {
-        Expr::atom(self.member(name, "f32"))
+        Expr::scalar(&self.member(name, "f32"))
     }
 
-    fn vector(&mut self, name: &str, _: [f32; 3]) -> [Expr; 3] {
-        Expr::components(&self.member(name, "vec3f"))
+    fn vector<const N: usize>(&mut self, name: &str, _: [f32; N]) -> [Expr; N] {
+        components(&self.member(name, &format!("vec{N}f")))
     }
 
-    fn vectors<const N: usize>(&mut self, name: &str, _: [[f32; 3]; N]) -> [[Expr; 3]; N] {
-        let array = self.member(name, &format!("array<vec3f, {N}>"));
-        std::array::from_fn(|index| Expr::components(&format!("{array}[{index}]")))
-    }
-
-    fn absent(&self) -> Expr {
-        Expr::splat(0.0)
+    fn vectors<const N: usize, const M: usize>(&mut self, name: &str, _: [[f32; N]; M]) -> [[Expr; N]; M] {
+        let array = self.member(name, &format!("array<vec{N}f, {M}>"));
+        std::array::from_fn(|index| components(&format!("{array}[{index}]")))
     }
 }
 
-/// Appends values as WGSL lays them out: a `vec3f` takes 12 bytes and is aligned to 16, and so is
-/// any array or struct that holds one.
-pub(super) struct Pack<'a>(pub(super) &'a mut Vec<u8>);
+/// Appends values as WGSL lays them out: a vector is aligned to 16 bytes, and so is any array or
+/// struct that holds one.
+pub(super) struct Pack(pub(super) Vec<u8>);
 
-impl Pack<'_> {
+impl Pack {
     /// Pads to where a vector, or the struct after this one, starts.
     pub(super) fn align(&mut self) {
         self.0.resize(self.0.len().next_multiple_of(16), 0);
@@ -77,68 +75,96 @@ impl Pack<'_> {
     }
 }
 
-impl Fields for Pack<'_> {
+impl Fields for Pack {
     type Value = ();
 
     fn scalar(&mut self, _: &str, value: f32) {
-        self.word(value.to_bits());
+        self.word(value.clamp(f32::MIN, f32::MAX).to_bits());
     }
 
-    fn vector(&mut self, name: &str, value: [f32; 3]) -> [(); 3] {
+    fn vector<const N: usize>(&mut self, name: &str, value: [f32; N]) -> [(); N] {
         self.align();
         value.map(|component| self.scalar(name, component))
     }
 
-    fn vectors<const N: usize>(&mut self, name: &str, values: [[f32; 3]; N]) -> [[(); 3]; N] {
+    fn vectors<const N: usize, const M: usize>(&mut self, name: &str, values: [[f32; N]; M]) -> [[(); N]; M] {
         let visited = values.map(|value| self.vector(name, value));
         self.align();
         visited
     }
-
-    fn absent(&self) {}
 }
 
-/// Builds `$kind` by visiting each listed field of `$from` with the method named beside it.
-macro_rules! visit {
-    ($fields:ident, $from:expr => $kind:ident { $($field:ident: $method:ident),* $(; $($rest:tt)*)? }) => {
-        $kind { $($field: $fields.$method(stringify!($field), $from.$field),)* $($($rest)*)? }
+/// Defines a struct of parameters, and its `visit`, from the method and the value of each field.
+/// It starts with a vector, and so is aligned.
+macro_rules! parameters {
+    ($name:ident from $from:ident: $source:ty { $($field:ident: $kind:ty = $method:ident($value:expr),)* }) => {
+        pub(super) struct $name<S> {
+            $(pub(super) $field: $kind,)*
+        }
+
+        impl<S: Copy> $name<S> {
+            /// With no source, every value is zero.
+            pub(super) fn visit(fields: &mut impl Fields<Value = S>, source: Option<&$source>) -> Self {
+                Self { $($field: fields.$method(stringify!($field), source.map(|$from| $value).unwrap_or_default()),)* }
+            }
+        }
     };
 }
 
-pub(super) fn frame<F: Fields>(
-    fields: &mut F,
-    from: &FrameConstants<f32>,
-) -> FrameConstants<F::Value> {
-    visit!(fields, from => FrameConstants {
-        position_matrix: vectors, normal_matrix: vectors, axes: vectors, harmonics: vectors, viewer: vector
-    })
+fn xyz(quad: Quad) -> [f32; 3] {
+    let [xyz @ .., _] = quad.to_array();
+    xyz
 }
 
-pub(super) fn material<F: Fields>(
-    fields: &mut F,
-    from: &MaterialConstants<f32>,
-) -> MaterialConstants<F::Value> {
-    visit!(fields, from => MaterialConstants {
-        missing_colors: vectors, emissive: vector, alpha: scalar, ambient: vector, missing_alpha: scalar,
-        scene_ambient: vector, shininess: scalar, facing_above: scalar, visible_above: scalar,
-        floor: scalar, ceiling: scalar;
-        unlit: [fields.absent(); 3], fit: [fields.absent(); 5]
-    })
+/// A frame that has no distortion does not keep its matrices.
+fn if_distorted<const N: usize>(state: &State, matrix: [[f32; 4]; N]) -> [[f32; 4]; N] {
+    if state.frame.distortion == Distortion::None { std::array::from_fn(|i| IDENTITY[i]) } else { matrix }
 }
 
-pub(super) fn light<F: Fields>(
-    fields: &mut F,
-    from: &LightConstants<f32>,
-) -> LightConstants<F::Value> {
-    visit!(fields, from => LightConstants {
-        place: vector, least_denominator: scalar, polynomial: vector, reach_squared: scalar,
-        axis: vector, inverse_range_squared: scalar;
-        cone: visit!(fields, from.cone => ConeConstants {
-            gap_below: scalar, peak: scalar, slope: scalar, least: scalar, most: scalar, exponent: scalar
-        })
-    })
-}
+parameters!(FrameParameters from state: State {
+    position_matrix: [[S; 4]; 4] = vectors(if_distorted(state, state.frame.position_matrix)),
+    normal_matrix: [[S; 4]; 3] = vectors(if_distorted(state, state.frame.normal_matrix)),
+    rows: [[S; 4]; 3] = vectors(state.frame.rows.map(Quad::to_array)),
+    harmonics: [[S; 3]; 9] = vectors(state.setting.harmonics.map(|harmonics| harmonics.coefficients).unwrap_or_default()),
+    viewer: [S; 3] = vector(xyz(state.viewer)),
+    least_harmonics: S = scalar(state.setting.harmonics.map_or(0.0, |harmonics| harmonics.floor)),
+    ambient: [S; 3] = vector(xyz(state.lights.ambient)),
+});
 
-pub(super) fn colors<F: Fields>(fields: &mut F, from: &LightColors<f32>) -> LightColors<F::Value> {
-    visit!(fields, from => LightColors { diffuse: vector, specular: vector, ambient: vector })
+parameters!(MaterialParameters from material: Material {
+    colors: [[S; 4]; 4] = vectors(material.colors),
+    shininess: S = scalar(material.shininess),
+    visible_above: S = scalar(Power::new(material.shininess).visible_above),
+    facing_above: S = scalar(Gate::new(material).facing_above),
+    bias: S = scalar(Gate::new(material).bias),
+});
+
+parameters!(LightParameters from light: PreparedLight {
+    specular: [S; 4] = vector(light.specular.to_array()),
+    diffuse: [S; 3] = vector(xyz(light.diffuse)),
+    least_denominator: S = scalar(light.attenuation.least_denominator),
+    ambient: [S; 3] = vector(xyz(light.ambient)),
+    reach_squared: S = scalar(light.attenuation.reach_squared),
+    place: [S; 3] = vector(xyz(light.place)),
+    inverse_range_squared: S = scalar(light.attenuation.inverse_range_squared),
+    polynomial: [S; 3] = vector(light.attenuation.polynomial),
+    gap_below: S = scalar(light.cone.gap_below),
+    axis: [S; 3] = vector(xyz(light.axis)),
+    peak: S = scalar(light.cone.peak),
+    slope: S = scalar(light.cone.slope),
+    least: S = scalar(light.cone.least),
+    most: S = scalar(light.cone.most),
+    exponent: S = scalar(light.cone.exponent),
+});
+
+impl<S: Copy> LightParameters<S> {
+    pub(super) fn attenuation(&self) -> AttenuationConstants<S> {
+        let Self { polynomial, least_denominator, reach_squared, inverse_range_squared, .. } = *self;
+        AttenuationConstants { polynomial, least_denominator, reach_squared, inverse_range_squared }
+    }
+
+    pub(super) fn cone(&self) -> ConeConstants<S> {
+        let Self { gap_below, peak, slope, least, most, exponent, .. } = *self;
+        ConeConstants { gap_below, peak, slope, least, most, exponent }
+    }
 }

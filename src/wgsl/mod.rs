@@ -1,18 +1,20 @@
 //! The same lighting as WGSL, for any engine that runs it.
 //!
 //! The source is written by running the kernel's own terms over a type that records them, so there
-//! is no second copy of the equation. It declares one read-only storage buffer, which
-//! [`parameters`] fills, and a function to call from a vertex, fragment or compute shader:
+//! is no second copy of the equation. It declares one buffer, which
+//! [`Program::parameters`] fills, and a function to call from a vertex, fragment or compute shader:
 //!
 //! ```wgsl
 //! fn vertexlight_front(vertex: VertexlightVertex) -> VertexlightLit
 //! ```
 //!
 //! The vertex has `position` and `normal`, in the model's space, and then the optional inputs of
-//! its [`Interface`]. The result has `color: vec4f` and `specular: vec3f`.
+//! its [`Interface`]. The result has `color: vec4f`, `specular: vec3f` and `specular_alpha: f32`.
+//! Positions and fog are left to your own shader. A buffer that does not fit the source gives
+//! magenta.
 //!
 //! ```
-//! use vertexlight::wgsl::{self, Interface, Program};
+//! use vertexlight::wgsl::{Interface, Program};
 //! use vertexlight::{IDENTITY, Light, Material, Scene, Shader, Viewer};
 //!
 //! let lights = [Light::directional_from([0.0, 1.0, 1.0], [1.0; 3])];
@@ -23,61 +25,79 @@
 //!
 //! // New values need new bytes, and no new source.
 //! shader.set_material(&Material::phong([0.5; 3], [0.0; 3], 2.0))?;
-//! assert_eq!(Program::new(&shader, Interface::new(0, 0)), program);
-//! assert!(!wgsl::parameters(&shader).is_empty());
+//! assert!(!program.parameters(&shader)?.is_empty());
 //! # Ok::<(), vertexlight::Error>(())
 //! ```
 
 mod layout;
+mod options;
+mod print;
 mod record;
 mod source;
 
-use self::layout::Pack;
-use crate::kernel::options::{Distortion, Options, Power, Shape};
-use crate::shader::light::declared_shape;
-use crate::{Shader, Stream};
+use self::layout::{FrameParameters, LightParameters, MaterialParameters, Pack};
+use self::options::{SceneOptions, SideOptions, fingerprint, number};
+use crate::error::Error;
+use crate::shader::Shader;
+use crate::state::{Shape, State};
+use crate::stream::{Stream, StreamSet};
 
 /// Where the parameters are bound, and which optional inputs and outputs there are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Interface {
     group: u32,
     binding: u32,
-    /// Bit `i` is the stream with discriminant `i`.
-    streams: u16,
+    streams: StreamSet,
+    uniform_lights: Option<u32>,
 }
 
 impl Interface {
-    /// With positions, normals and the front colour.
+    /// With positions, normals and the front colour. The parameters are a read-only storage buffer.
     pub fn new(group: u32, binding: u32) -> Self {
-        Self { group, binding, streams: 0 }
-            .with(Stream::Positions)
-            .with(Stream::Normals)
-            .with(Stream::Output)
+        let streams = StreamSet::of(&[Stream::Positions, Stream::Normals, Stream::Output]);
+        Self { group, binding, streams, uniform_lights: None }
     }
 
     /// Adds a stream. The inputs become members of `VertexlightVertex`, in this order:
     /// `color: vec4f`, `second_color: vec4f`, `surface: vec4f`, `occlusion: f32`. A specular
     /// output acts as it does on the CPU, and a back output adds `vertexlight_back`.
     #[must_use]
-    pub fn with(mut self, stream: Stream) -> Self {
-        self.streams |= 1 << stream as u16;
-        self
+    pub fn with(self, stream: Stream) -> Self {
+        Self { streams: self.streams.with(stream), ..self }
     }
 
-    fn has(self, stream: Stream) -> bool {
-        self.with(stream) == self
+    /// Makes the parameters a uniform buffer with room for this many lights. WebGL2 and WebGPU's
+    /// compatibility mode have no storage buffers in the vertex stage.
+    #[must_use]
+    pub fn with_uniform_lights(self, lights: u32) -> Self {
+        Self { uniform_lights: Some(lights), ..self }
+    }
+
+    /// The bind group of the parameters.
+    pub fn group(self) -> u32 {
+        self.group
+    }
+
+    /// Their binding in it.
+    pub fn binding(self) -> u32 {
+        self.binding
+    }
+
+    /// The lights that a uniform buffer has room for, or `None` for a storage buffer.
+    pub fn uniform_lights(self) -> Option<u32> {
+        self.uniform_lights
     }
 }
 
 /// All that the source depends on: a shader's options, and none of its values.
 ///
-/// It is cheap to make. While a shader's program equals the one that was compiled, only its
-/// [`parameters`] need uploading. The number of lights is a value; their kinds are options.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// It is cheap to make. The number of lights is a value, and their kinds are options.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     interface: Interface,
+    scene: SceneOptions,
     /// Front, then back if there is one.
-    sides: Vec<Options>,
+    sides: Vec<SideOptions>,
     shapes: Vec<Shape>,
 }
 
@@ -85,62 +105,68 @@ impl Program {
     /// The program that lights as `shader` does.
     pub fn new(shader: &Shader, interface: Interface) -> Self {
         let state = &shader.state;
-        // Undo what the CPU chooses by value.
-        let side = |back: bool, specular| {
-            let material = &state.side(back).0.material;
-            Options {
-                highlight: material.highlight,
-                zero_to_the_zero_is_one: material.zero_to_the_zero_is_one,
-                power: Power::General,
-                seek_highlights: false,
-                distortion: Distortion::Full,
-                ..state.pass(back, interface.has(specular), false).options
-            }
-        };
-        let mut sides = vec![side(false, Stream::SpecularOutput)];
-        if interface.has(Stream::BackOutput) || interface.has(Stream::BackSpecularOutput) {
-            sides.push(side(true, Stream::BackSpecularOutput));
-        }
-        let mut shapes: Vec<_> = state.lights.iter().map(declared_shape).collect();
-        shapes.sort_unstable_by_key(|&shape| number(shape));
+        let has_back = interface.streams.has(Stream::BackOutput) || interface.streams.has(Stream::BackSpecularOutput);
+        let mut shapes: Vec<_> = state.lights.each.iter().map(|light| light.declared).collect();
+        shapes.sort_unstable();
         shapes.dedup();
-        Self { interface, sides, shapes }
+        Self { interface, scene: SceneOptions::of(state), sides: sides(state)[..=usize::from(has_back)].into(), shapes }
     }
 
     /// The WGSL, to put before your own. All its names start with `vertexlight` or `Vertexlight`.
     pub fn source(&self) -> String {
         source::module(self)
     }
+
+    /// The interface that it was made with.
+    pub fn interface(&self) -> Interface {
+        self.interface
+    }
+
+    /// The contents of its buffer, for a shader's values.
+    ///
+    /// # Errors
+    /// [`Error::Misfit`] if the shader needs another program.
+    pub fn parameters(&self, shader: &Shader) -> Result<Vec<u8>, Error> {
+        let (state, room) = (&shader.state, self.interface.uniform_lights.map(|lights| lights as usize));
+        let reason = if SceneOptions::of(state) != self.scene {
+            "its scene has other options"
+        } else if !sides(state).starts_with(&self.sides) {
+            "its material has other options"
+        } else if !state.lights.each.iter().all(|light| self.shapes.contains(&light.declared)) {
+            "it has another kind of light"
+        } else if room.is_some_and(|room| state.lights.each.len() > room) {
+            "it has more lights than the uniform buffer holds"
+        } else {
+            return Ok(pack(state, room.unwrap_or(0)));
+        };
+        Err(Error::Misfit { reason })
+    }
 }
 
 /// The contents of the storage buffer, for any [`Program`] of this shader.
+/// [`Program::parameters`] also checks that the two fit.
 pub fn parameters(shader: &Shader) -> Vec<u8> {
-    let (state, mut bytes) = (&shader.state, Vec::new());
-    let mut pack = Pack(&mut bytes);
-    let sides = [false, true].map(|back| state.side(back));
-    pack.word(state.lights.len() as u32);
-    layout::frame(&mut pack, &state.constants);
-    for (side, _) in sides {
-        layout::material(&mut pack, &side.constants);
-    }
-    // A binding must have room for one light, even if none is read.
-    for index in 0..state.lights.len().max(1) {
-        let light = state.prepared.get(index);
-        for (_, colors) in sides {
-            layout::colors(&mut pack, &light.map(|light| light.colors[colors]).unwrap_or_default());
-        }
-        layout::light(&mut pack, &light.map(|light| light.constants).unwrap_or_default());
-        pack.word(state.lights.get(index).map_or(0, |light| number(declared_shape(light))));
-    }
-    pack.align();
-    bytes
+    pack(&shader.state, 0)
 }
 
-/// What a light's `shape` member holds.
-fn number(shape: Shape) -> u32 {
-    let cone = shape.cone.map_or(0, |power| 1 + power as u32);
-    u32::from(shape.at_point)
-        | u32::from(shape.ambient) << 1
-        | (shape.reach as u32) << 2
-        | cone << 4
+fn sides(state: &State) -> [SideOptions; 2] {
+    [&state.front, state.back()].map(SideOptions::of)
+}
+
+/// With room for at least this many lights.
+fn pack(state: &State, room: usize) -> Vec<u8> {
+    let (mut pack, lights) = (Pack(Vec::new()), &state.lights.each);
+    pack.word(lights.len() as u32);
+    sides(state).into_iter().for_each(|side| pack.word(fingerprint(SceneOptions::of(state), side)));
+    FrameParameters::visit(&mut pack, Some(state));
+    for side in [&state.front, state.back()] {
+        MaterialParameters::visit(&mut pack, Some(&side.material));
+    }
+    // A binding must have room for one light, even if none is read.
+    for light in (0..lights.len().max(room).max(1)).map(|index| lights.get(index)) {
+        LightParameters::visit(&mut pack, light);
+        pack.word(light.map_or(0, |light| number(light.declared)));
+    }
+    pack.align();
+    pack.0
 }

@@ -1,182 +1,156 @@
-//! A [`Lanes`] whose values are WGSL expressions. Running the kernel over it writes the shader.
+//! A [`Lanes`] whose values are WGSL expressions. Running the terms over it writes the shader.
 
 use std::cell::RefCell;
 use std::ops::{Add, BitAnd, Div, Mul, Neg, Sub};
 
-use crate::simd::{Lanes, Mask};
+use crate::simd::{Lanes, POWER_LOG2_RANGE};
 
-/// An index into this thread's tape.
-#[derive(Clone, Copy)]
+/// An index into this thread's tape. Equal expressions have the same one.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Expr(usize);
 
-/// How tightly an expression holds together.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Comparison,
-    Sum,
-    Product,
-    Atom,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Type {
+    /// A float, or a truth value.
+    Scalar,
+    Vec3,
 }
 
-#[derive(Default)]
-struct Tape {
-    expressions: Vec<(String, Binding)>,
-    /// The `let`s since the last [`statements`].
-    bindings: Vec<(String, String)>,
-    /// Those names that are in scope.
-    names: Vec<&'static str>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operator {
+    And,
+    Greater,
+    Add,
+    Sub,
+    Mul,
+    Div,
 }
 
-thread_local!(static TAPE: RefCell<Tape> = RefCell::default());
+#[derive(Clone, PartialEq)]
+pub(super) enum Node {
+    Literal(f32),
+    /// A variable, or a member of one.
+    Path(String),
+    /// A value that is worked out once, under this name.
+    Let(&'static str, Expr),
+    Component(Expr, usize),
+    Negate(Expr),
+    Binary(Operator, Expr, Expr),
+    Call(&'static str, Vec<Expr>),
+}
+
+thread_local!(static TAPE: RefCell<Vec<(Node, Type)>> = const { RefCell::new(Vec::new()) });
 
 /// Forgets every expression.
 pub(super) fn reset() {
     TAPE.take();
 }
 
-/// Runs `body`, whose names then go out of scope.
-pub(super) fn scoped<T>(body: impl FnOnce() -> T) -> T {
-    let outer = TAPE.with_borrow(|tape| tape.names.len());
-    let result = body();
-    TAPE.with_borrow_mut(|tape| tape.names.truncate(outer));
-    result
-}
-
-/// The `let`s that have been recorded since the last call.
-pub(super) fn bindings() -> Vec<(String, String)> {
-    TAPE.with_borrow_mut(|tape| std::mem::take(&mut tape.bindings))
-}
-
-/// Those of the `let`s that `rest` needs, then `rest`.
-pub(super) fn statements(bindings: Vec<(String, String)>, mut rest: Vec<String>) -> Vec<String> {
-    for (name, value) in bindings.into_iter().rev() {
-        let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
-        let mentions = |line: &String| {
-            line.split(|c| !is_word(c)).any(|path| path.split('.').next() == Some(&name))
-        };
-        if rest.iter().any(mentions) {
-            rest.insert(0, format!("let {name} = {value};"));
-        }
-    }
-    rest
-}
-
 impl Expr {
-    fn new(text: String, binding: Binding) -> Self {
+    fn new(node: Node, of_type: Type) -> Self {
         TAPE.with_borrow_mut(|tape| {
-            tape.expressions.push((text, binding));
-            Self(tape.expressions.len() - 1)
+            Self(tape.iter().position(|known| known.0 == node).unwrap_or_else(|| {
+                tape.push((node, of_type));
+                tape.len() - 1
+            }))
         })
     }
 
-    pub(super) fn atom(text: String) -> Self {
-        Self::new(text, Binding::Atom)
+    pub(super) fn node(self) -> Node {
+        TAPE.with_borrow(|tape| tape[self.0].0.clone())
     }
 
-    pub(super) fn components(vector: &str) -> [Self; 3] {
-        ["x", "y", "z"].map(|component| Self::atom(format!("{vector}.{component}")))
+    fn of_type(self) -> Type {
+        TAPE.with_borrow(|tape| tape[self.0].1)
     }
 
-    pub(super) fn text(self) -> String {
-        self.operand(Binding::Comparison)
+    pub(super) fn scalar(path: &str) -> Self {
+        Self::new(Node::Path(path.to_owned()), Type::Scalar)
     }
 
-    /// In parentheses, unless it holds together at least this tightly.
-    fn operand(self, least: Binding) -> String {
-        let (text, binding) = TAPE.with_borrow(|tape| tape.expressions[self.0].clone());
-        if binding >= least { text } else { format!("({text})") }
+    /// The components of a `vec3f`.
+    pub(super) fn vec3(path: &str) -> [Self; 3] {
+        Self::new(Node::Path(path.to_owned()), Type::Vec3).components()
     }
 
-    fn call(function: &str, arguments: &[Self]) -> Self {
-        Self::atom(format!(
-            "{function}({})",
-            Vec::from_iter(arguments.iter().map(|a| a.text())).join(", ")
-        ))
+    /// The components of a `vec4f`.
+    pub(super) fn vec4(path: &str) -> [Self; 4] {
+        let [x, y, z] = Self::vec3(&format!("{path}.xyz"));
+        [x, y, z, Self::scalar(&format!("{path}.w"))]
     }
 
-    fn infix(self, operator: &str, other: Self, binding: Binding, right: Binding) -> Self {
-        Self::new(format!("{} {operator} {}", self.operand(binding), other.operand(right)), binding)
+    /// One `vec3f` expression with these components.
+    pub(super) fn vector(components: [Self; 3]) -> Self {
+        match Self::zip(components) {
+            scalar if scalar.of_type() == Type::Scalar => Self::new(Node::Call("vec3", vec![scalar]), Type::Vec3),
+            vector => vector,
+        }
     }
 
-    fn bind(name: &'static str, value: String) -> String {
-        TAPE.with_borrow_mut(|tape| {
-            tape.names.push(name);
-            let uses = tape.names.iter().filter(|&&known| known == name).count();
-            let name = if uses == 1 { name.to_owned() } else { format!("{name}_{uses}") };
-            tape.bindings.push((name.clone(), value));
-            name
-        })
+    /// One `vec4f` expression with these components. Nothing more can be computed from it.
+    pub(super) fn vector4([x, y, z, w]: [Self; 4]) -> Self {
+        Self::call("vec4", [Self::vector([x, y, z]), w])
     }
-}
 
-/// One vector expression, where the three differ only in their `.x`, `.y` and `.z`.
-pub(super) fn vector(components: [Expr; 3]) -> String {
-    let [x, y, z] = components.map(Expr::text);
-    if x == y && y == z {
-        return format!("vec3({x})");
+    /// Does to vectors what the three do to components. What they have in common stays a scalar,
+    /// which operators mix with vectors.
+    fn zip(components @ [x, y, z]: [Self; 3]) -> Self {
+        use Node::{Binary, Call, Component, Negate};
+        let node = match components.map(Self::node) {
+            _ if x == y && y == z => return x,
+            [Component(a, 0), Component(b, 1), Component(c, 2)] if a == b && b == c => return a,
+            [Negate(a), Negate(b), Negate(c)] => Negate(Self::zip([a, b, c])),
+            [Binary(operator, a, p), Binary(second, b, q), Binary(third, c, r)] if [second, third] == [operator; 2] => {
+                Binary(operator, Self::zip([a, b, c]), Self::zip([p, q, r]))
+            }
+            [Call(function @ ("min" | "max"), a), Call(second, b), Call(third, c)] if [second, third] == [function; 2] => {
+                Call(function, (0..2).map(|i| Self::vector([a[i], b[i], c[i]])).collect())
+            }
+            _ => Call("vec3", components.into()),
+        };
+        Self::new(node, Type::Vec3)
     }
-    // Operators mix vectors with scalars, but these functions do not.
-    let mixes = ["select(", "min(", "max("].iter().all(|function| !x.contains(function));
-    let mut merged = (mixes && x.len() == y.len() && y.len() == z.len()).then(String::new);
-    for ((a, b), c) in x.chars().zip(y.chars()).zip(z.chars()) {
-        merged = merged.and_then(|mut text| match (a, b, c) {
-            _ if a == b && b == c => Some(text + a.encode_utf8(&mut [0; 4])),
-            ('x', 'y', 'z') => (text.pop() == Some('.')).then_some(text),
-            _ => None,
-        });
-    }
-    merged.unwrap_or_else(|| format!("vec3({x}, {y}, {z})"))
-}
 
-impl Add for Expr {
-    type Output = Self;
-    fn add(self, other: Self) -> Self {
-        self.infix("+", other, Binding::Sum, Binding::Product)
+    fn components(self) -> [Self; 3] {
+        [0, 1, 2].map(|index| Self::new(Node::Component(self, index), Type::Scalar))
     }
-}
 
-impl Sub for Expr {
-    type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        self.infix("-", other, Binding::Sum, Binding::Product)
+    fn call<const N: usize>(function: &'static str, arguments: [Self; N]) -> Self {
+        Self::new(Node::Call(function, arguments.into()), Type::Scalar)
     }
-}
 
-impl Mul for Expr {
-    type Output = Self;
-    fn mul(self, other: Self) -> Self {
-        if other.text() == "1.0" {
-            self
-        } else {
-            self.infix("*", other, Binding::Product, Binding::Atom)
+    fn binary(self, operator: Operator, other: Self) -> Self {
+        match (self.node(), operator, other.node()) {
+            (_, Operator::Mul, Node::Literal(1.0)) | (_, Operator::Add, Node::Literal(0.0)) => self,
+            (Node::Literal(1.0), Operator::Mul, _) | (Node::Literal(0.0), Operator::Add, _) => other,
+            _ => Self::new(Node::Binary(operator, self, other), Type::Scalar),
+        }
+    }
+
+    fn bound(self, name: &'static str) -> Self {
+        match self.node() {
+            Node::Literal(_) | Node::Path(_) | Node::Let(..) => self,
+            _ => Self::new(Node::Let(name, self), self.of_type()),
         }
     }
 }
 
-impl Div for Expr {
-    type Output = Self;
-    fn div(self, other: Self) -> Self {
-        self.infix("/", other, Binding::Product, Binding::Atom)
-    }
+macro_rules! operators {
+    ($($trait:ident::$method:ident = $operator:ident),*) => {$(
+        impl $trait for Expr {
+            type Output = Self;
+            fn $method(self, other: Self) -> Self {
+                self.binary(Operator::$operator, other)
+            }
+        }
+    )*};
 }
+operators!(Add::add = Add, Sub::sub = Sub, Mul::mul = Mul, Div::div = Div, BitAnd::bitand = And);
 
 impl Neg for Expr {
     type Output = Self;
     fn neg(self) -> Self {
-        Self::new(format!("-{}", self.operand(Binding::Atom)), Binding::Product)
-    }
-}
-
-impl BitAnd for Expr {
-    type Output = Self;
-    fn bitand(self, other: Self) -> Self {
-        self.infix("&&", other, Binding::Comparison, Binding::Comparison)
-    }
-}
-
-impl Mask for Expr {
-    fn none(self) -> bool {
-        false
+        Self::new(Node::Negate(self), Type::Scalar)
     }
 }
 
@@ -185,12 +159,7 @@ impl Lanes for Expr {
     type Mask = Self;
 
     fn splat(literal: f32) -> Self {
-        // The shortest digits of f32::MAX round up, past what WGSL accepts.
-        Self::atom(if literal == f32::MAX {
-            "0x1.fffffep127".to_owned()
-        } else {
-            format!("{literal:?}")
-        })
+        Self::new(Node::Literal(literal), Type::Scalar)
     }
 
     fn uniform(parameter: Self) -> Self {
@@ -206,48 +175,33 @@ impl Lanes for Expr {
     }
 
     fn min(self, other: Self) -> Self {
-        Self::call("min", &[self, other])
+        Self::call("min", [self, other])
     }
 
     fn max(self, other: Self) -> Self {
-        Self::call("max", &[self, other])
+        Self::call("max", [self, other])
     }
 
     fn sqrt(self) -> Self {
-        Self::call("sqrt", &[self])
+        Self::call("sqrt", [self])
     }
 
     fn rsqrt(self) -> Self {
-        Self::call("inverseSqrt", &[self])
-    }
-
-    fn rsqrt_estimate(self) -> Self {
-        self.rsqrt()
-    }
-
-    fn rsqrt_rough(self) -> Self {
-        self.rsqrt()
-    }
-
-    fn recip_estimate(self) -> Self {
-        Self::splat(1.0) / self
+        Self::call("inverseSqrt", [self])
     }
 
     /// WGSL's own `pow` is no more than this, and is indeterminate where it overflows.
     fn pow(self, exponent: Self) -> Self {
-        let [least, most] = crate::simd::POWER_LOG2_RANGE.map(Self::splat);
-        Self::call(
-            "exp2",
-            &[Self::call("clamp", &[exponent * Self::call("log2", &[self]), least, most])],
-        )
+        let [least, most] = POWER_LOG2_RANGE.map(Self::splat);
+        Self::call("exp2", [Self::call("clamp", [exponent * Self::call("log2", [self]), least, most])])
     }
 
     fn gt(self, other: Self) -> Self {
-        self.infix(">", other, Binding::Comparison, Binding::Sum)
+        self.binary(Operator::Greater, other)
     }
 
     fn select(mask: Self, if_true: Self, if_false: Self) -> Self {
-        Self::call("select", &[if_false, if_true, mask])
+        Self::call("select", [if_false, if_true, mask])
     }
 
     fn keep(self, mask: Self) -> Self {
@@ -255,15 +209,15 @@ impl Lanes for Expr {
     }
 
     fn dot(a: [Self; 3], b: [Self; 3], offset: Option<Self>) -> Self {
-        let product = Self::atom(format!("dot({}, {})", vector(a), vector(b)));
+        let product = Self::call("dot", [Self::vector(a), Self::vector(b)]);
         offset.map_or(product, |offset| product + offset)
     }
 
     fn named(self, name: &'static str) -> Self {
-        Self::atom(Self::bind(name, self.text()))
+        self.bound(name)
     }
 
     fn named3(components: [Self; 3], name: &'static str) -> [Self; 3] {
-        Self::components(&Self::bind(name, vector(components)))
+        Self::vector(components).bound(name).components()
     }
 }

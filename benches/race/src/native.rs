@@ -64,9 +64,9 @@ impl Builder {
     pub fn ours(&self, source: &str, defines: &[String]) -> Result<Library> {
         let target = self.built.join("target");
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "-q", "--release", "-p", "vertexlight-capi", "--target-dir"]).arg(&target);
+        cargo.args(["build", "-q", "--profile", "c", "-p", "vertexlight-capi", "--target-dir"]).arg(&target);
         ensure!(cargo.current_dir(&self.sources).status()?.success(), "{cargo:?} failed");
-        let folder = target.join("release").display().to_string();
+        let folder = target.join("c").display().to_string();
         let object = self.object(source, &["-O2", &format!("-DBACKEND={:?}", self.backend.name())], defines)?;
         self.link(&object, &[format!("-Wl,-L{folder},-rpath,{folder}"), "-lvertexlight".into()])
     }

@@ -1,18 +1,19 @@
 cmake_minimum_required(VERSION 3.16)
-project(vertexlight_example C)
+project(vertexlight_example C CXX)
 
-get_filename_component(ROOT "${CMAKE_CURRENT_SOURCE_DIR}/../../.." ABSOLUTE)
-set(CARGO_TARGET_DIR "${ROOT}/target" CACHE PATH "Where cargo builds")
-set(LIBRARY "${CARGO_TARGET_DIR}/release/${CMAKE_STATIC_LIBRARY_PREFIX}vertexlight${CMAKE_STATIC_LIBRARY_SUFFIX}")
+set(VERTEXLIGHT_GIT "" CACHE STRING "A git URL to fetch vertexlight from")
+find_package(vertexlight QUIET)
+if(VERTEXLIGHT_GIT)
+    include(FetchContent)
+    FetchContent_Declare(vertexlight GIT_REPOSITORY "${VERTEXLIGHT_GIT}" GIT_TAG origin/HEAD)
+    FetchContent_MakeAvailable(vertexlight)
+elseif(NOT vertexlight_FOUND)
+    add_subdirectory(../../.. vertexlight)
+endif()
 
-add_custom_target(vertexlight
-    COMMAND cargo build --release -p vertexlight-capi --target-dir "${CARGO_TARGET_DIR}"
-    WORKING_DIRECTORY "${ROOT}"
-    BYPRODUCTS "${LIBRARY}")
-
-find_package(Threads REQUIRED)
 add_executable(in_place in_place.c)
-add_dependencies(in_place vertexlight)
+add_executable(opengl_shim opengl_shim.cpp)
 set_target_properties(in_place PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-target_include_directories(in_place PRIVATE ../include)
-target_link_libraries(in_place PRIVATE "${LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS} m)
+set_target_properties(opengl_shim PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
+target_link_libraries(in_place PRIVATE vertexlight::vertexlight)
+target_link_libraries(opengl_shim PRIVATE vertexlight::vertexlight)

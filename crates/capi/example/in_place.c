@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "vertexlight.h"
+#include <vertexlight.h>
 
 typedef struct {
     float position[3], normal[3];
@@ -17,33 +17,32 @@ static void check(vertexlight_status status) {
 }
 
 static void draw(vertexlight_shader *shader, const float model[16], Vertex *mesh, size_t count) {
-    const vertexlight_vertices vertices = {
-        .positions = {.data = mesh->position, .stride = sizeof *mesh, .format = VERTEXLIGHT_FORMAT_F32X3},
-        .normals = {.data = mesh->normal, .stride = sizeof *mesh, .format = VERTEXLIGHT_FORMAT_F32X3},
+    const vertexlight_input inputs[] = {
+        {.role = VERTEXLIGHT_IN_POSITIONS, .format = VERTEXLIGHT_FORMAT_F32X3, .data = mesh->position, .stride = sizeof *mesh},
+        {.role = VERTEXLIGHT_IN_NORMALS, .format = VERTEXLIGHT_FORMAT_F32X3, .data = mesh->normal, .stride = sizeof *mesh},
     };
-    const vertexlight_outputs outputs = {
-        .color = {.data = mesh->color, .stride = sizeof *mesh, .format = VERTEXLIGHT_FORMAT_RGBA8},
-    };
+    const vertexlight_output color = {
+        .role = VERTEXLIGHT_OUT_COLOR, .format = VERTEXLIGHT_FORMAT_RGBA8, .data = mesh->color, .stride = sizeof *mesh};
     check(vertexlight_shader_set_model(shader, model, NULL));
-    check(vertexlight_shade(shader, count, &vertices, &outputs));
+    check(vertexlight_shade(shader, count, inputs, 2, &color, 1, NULL));
 }
 
 int main(void) {
     const vertexlight_light lamp = {
-        .kind = VERTEXLIGHT_LIGHT_POINT, .place = {0, 0, 2}, .diffuse = {4, 4, 4}, .attenuation = {0, 0, 1},
+        .kind = VERTEXLIGHT_LIGHT_POINT, .place = {0, 0, 2}, .color = {4, 4, 4}, .attenuation = {0, 0, 1},
     };
-    const vertexlight_scene scene = {.lights = &lamp, .light_count = 1, .viewer = {0, 0, 5}};
-    const vertexlight_material orange = {.model = VERTEXLIGHT_MODEL_LAMBERT, .diffuse = {1, 0.4f, 0, 1}};
+    const vertexlight_scene scene = {.viewer = {0, 0, 5}};
+    const vertexlight_material orange = {.model = VERTEXLIGHT_MODEL_LAMBERT, .diffuse = {1, 0.4f, 0}};
 
     vertexlight_shader *shader;
-    check(vertexlight_shader_create(&shader));
-    check(vertexlight_shader_set_scene(shader, &scene));
+    check(vertexlight_shader_new(&shader));
+    check(vertexlight_shader_set_scene(shader, &scene, &lamp, 1));
     check(vertexlight_shader_set_material(shader, &orange, NULL));
 
     const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     Vertex mesh[3] = {{.normal = {0, 0, 1}}, {.normal = {0, 0.6f, 0.8f}}, {.normal = {0, 0, -1}}};
     draw(shader, identity, mesh, 3);
-    vertexlight_shader_destroy(shader);
+    vertexlight_shader_free(shader);
 
     for (int i = 0; i < 3; i++)
         printf("%3d %3d %3d %3d\n", mesh[i].color[0], mesh[i].color[1], mesh[i].color[2], mesh[i].color[3]);

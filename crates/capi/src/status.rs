@@ -2,122 +2,162 @@
 
 use std::cell::RefCell;
 use std::ffi::c_char;
+use std::fmt::{Arguments, Display};
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub type vertexlight_status = u32;
+use lighting::Error;
 
-pub const VERTEXLIGHT_OK: vertexlight_status = 0;
-/// A pointer is null or misaligned.
-pub const VERTEXLIGHT_BAD_POINTER: vertexlight_status = 1;
-/// A kind, format, flag or name is not one of those listed.
-pub const VERTEXLIGHT_BAD_ENUM: vertexlight_status = 2;
-/// A number is outside its domain.
-pub const VERTEXLIGHT_BAD_PARAMETER: vertexlight_status = 3;
-/// A stream is missing, or its stride or format does not suit it.
-pub const VERTEXLIGHT_BAD_STREAM: vertexlight_status = 4;
-/// A fault in the library.
-pub const VERTEXLIGHT_INTERNAL_ERROR: vertexlight_status = 5;
+use super::header::*;
 
-pub(super) enum Failure {
-    Pointer(&'static str),
-    Enum(&'static str, u32),
-    Backend,
-    Room { found: usize, needed: usize },
-    Lighting(lighting::Error),
-}
+/// A status other than OK, whose message has been recorded.
+#[derive(Clone, Copy)]
+pub(super) struct Failure(vertexlight_status);
 
 pub(super) type Result<T = ()> = std::result::Result<T, Failure>;
 
-impl From<lighting::Error> for Failure {
-    fn from(error: lighting::Error) -> Self {
-        Self::Lighting(error)
-    }
+/// Returns a failure with this status and message, unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $status:expr, $($message:tt)*) => {
+        if !$condition {
+            return Err(super::status::fail($status, format_args!($($message)*)));
+        }
+    };
+}
+
+/// Runs the body of an exported function, and gives its status.
+macro_rules! entry {
+    ($($body:tt)*) => {
+        // SAFETY: C vouches for its pointers, and those that are null or misaligned are refused.
+        super::status::guard(|| unsafe { $($body)* })
+    };
+}
+
+/// Builds one struct from the fields of another that have the same names, and then any others.
+macro_rules! copy_fields {
+    ($from:expr => $($to:ident)::+ { $($field:ident),* $(; $($rest:tt)*)? }) => {
+        $($to)::+ { $($field: $from.$field,)* $($($rest)*)? }
+    };
 }
 
 thread_local!(static MESSAGE: RefCell<[u8; 256]> = const { RefCell::new([0; 256]) });
 
-/// Why this thread's latest failed call failed. Valid until its next one fails.
+#[unsafe(no_mangle)]
+pub extern "C" fn vertexlight_version() -> u32 {
+    VERTEXLIGHT_VERSION
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn vertexlight_last_error() -> *const c_char {
     MESSAGE.with(|message| message.as_ptr().cast_const().cast())
 }
 
-/// Turns a call's outcome, a panic included, into a status and a message.
-#[inline]
+#[cold]
+#[inline(never)]
+pub(super) fn fail(status: vertexlight_status, why: Arguments<'_>) -> Failure {
+    MESSAGE.with_borrow_mut(|message| {
+        message.fill(0);
+        // The last byte stays 0. No message is as long as the rest.
+        let _ = (&mut message[..255]).write_fmt(why);
+    });
+    Failure(status)
+}
+
+impl From<Error> for Failure {
+    #[cold]
+    fn from(error: Error) -> Self {
+        let is_parameter = matches!(error, Error::Parameter { .. } | Error::NoSuchLight { .. } | Error::Misfit { .. });
+        fail(if is_parameter { VERTEXLIGHT_BAD_PARAMETER } else { VERTEXLIGHT_BAD_STREAM }, format_args!("{error}"))
+    }
+}
+
+/// Turns a call's outcome, a panic included, into a status.
+#[inline(always)]
 pub(super) fn guard(call: impl FnOnce() -> Result) -> vertexlight_status {
     match catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(())) => VERTEXLIGHT_OK,
-        Ok(Err(failure)) => report(Some(failure)),
-        Err(_) => report(None),
+        Ok(Err(failure)) => failure.0,
+        Err(_) => fail(VERTEXLIGHT_INTERNAL_ERROR, format_args!("the library panicked")).0,
     }
 }
 
 #[cold]
-fn report(failure: Option<Failure>) -> vertexlight_status {
-    MESSAGE.with_borrow_mut(|message| {
-        message.fill(0);
-        // The last byte stays 0. No message is as long as the rest.
-        let mut text = &mut message[..255];
-        let (status, _) = match failure {
-            Some(Failure::Pointer(name)) => {
-                (VERTEXLIGHT_BAD_POINTER, write!(text, "{name} is null or misaligned"))
-            }
-            Some(Failure::Enum(name, value)) => {
-                (VERTEXLIGHT_BAD_ENUM, write!(text, "{name} cannot be {value}"))
-            }
-            Some(Failure::Backend) => {
-                (VERTEXLIGHT_BAD_ENUM, write!(text, "this CPU has no backend of that name"))
-            }
-            Some(Failure::Room { found, needed }) => (
-                VERTEXLIGHT_BAD_PARAMETER,
-                write!(text, "size must be at least {needed}, found {found}"),
-            ),
-            Some(Failure::Lighting(error @ lighting::Error::Parameter { .. })) => {
-                (VERTEXLIGHT_BAD_PARAMETER, write!(text, "{error}"))
-            }
-            Some(Failure::Lighting(error)) => (VERTEXLIGHT_BAD_STREAM, write!(text, "{error}")),
-            None => (VERTEXLIGHT_INTERNAL_ERROR, write!(text, "the library panicked")),
-        };
-        status
-    })
+pub(super) fn bad_enum(owner: impl Display, field: &str, value: u32) -> Failure {
+    fail(VERTEXLIGHT_BAD_ENUM, format_args!("{owner}: {field} cannot be {value}"))
 }
 
-/// The choice that an enum's value indexes.
-pub(super) fn choose<T: Copy>(name: &'static str, value: u32, choices: &[T]) -> Result<T> {
-    choices.get(value as usize).copied().ok_or(Failure::Enum(name, value))
+/// The choice that an enum's value stands for, where they are numbered from `first`.
+#[inline(always)]
+pub(super) fn choose<T: Copy>(owner: impl Display, field: &str, value: u32, first: u32, choices: &[T]) -> Result<T> {
+    choices.get(value.wrapping_sub(first) as usize).copied().ok_or_else(|| bad_enum(owner, field, value))
+}
+
+#[inline(always)]
+pub(super) fn check_reserved(owner: impl Display, reserved: &[u32]) -> Result {
+    ensure!(
+        reserved.iter().fold(0, |all, word| all | word) == 0,
+        VERTEXLIGHT_BAD_PARAMETER,
+        "{owner}: reserved must be 0; if it is, the program needs a newer library"
+    );
+    Ok(())
+}
+
+/// What a default constructor puts in `made_by_default`. Stale memory is unlikely to hold it.
+pub(super) const MADE_BY_DEFAULT: u32 = u32::from_be_bytes(*b"vtxl");
+
+/// Checks the marks of a struct that must start as `vertexlight_default_<name>()`.
+#[inline(always)]
+pub(super) fn check_made(owner: impl Display, name: &str, made_by_default: u32, reserved: &[u32]) -> Result {
+    ensure!(made_by_default == MADE_BY_DEFAULT, VERTEXLIGHT_BAD_PARAMETER, "{owner}: it must start as vertexlight_default_{name}()");
+    check_reserved(owner, reserved)
+}
+
+/// Refuses a field that was filled in, but would be ignored for want of the one that `enables` it.
+#[inline(always)]
+pub(super) fn check_unused(owner: impl Display, field: &str, values: &[f32], enables: &str) -> Result {
+    ensure!(values.iter().all(|&value| value == 0.0), VERTEXLIGHT_BAD_PARAMETER, "{owner}: {field} is set, but {enables} is 0");
+    Ok(())
+}
+
+#[inline(always)]
+pub(super) fn check_pointer<T>(name: impl Display, pointer: *const T) -> Result {
+    ensure!(!pointer.is_null() && pointer.is_aligned(), VERTEXLIGHT_BAD_POINTER, "{name} is null or misaligned");
+    Ok(())
 }
 
 /// # Safety
 /// The pointer is null, misaligned, or valid for `count` values during `'a`.
-pub(super) unsafe fn slice<'a, T>(
-    name: &'static str,
-    pointer: *const T,
-    count: usize,
-) -> Result<&'a [T]> {
+#[inline(always)]
+pub(super) unsafe fn slice<'a, T>(name: &str, pointer: *const T, count: usize) -> Result<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
     }
-    if pointer.is_null() || !pointer.is_aligned() || count > isize::MAX as usize / size_of::<T>() {
-        return Err(Failure::Pointer(name));
-    }
+    check_pointer(name, pointer)?;
+    ensure!(count <= isize::MAX as usize / size_of::<T>(), VERTEXLIGHT_BAD_PARAMETER, "{name}: no array has {count} elements");
     // SAFETY: passed on from the caller.
     Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
 }
 
 /// # Safety
 /// As [`slice`], for one value.
-pub(super) unsafe fn required<'a, T>(name: &'static str, pointer: *const T) -> Result<&'a T> {
+#[inline(always)]
+pub(super) unsafe fn required<'a, T>(name: &str, pointer: *const T) -> Result<&'a T> {
     // SAFETY: passed on from the caller.
-    Ok(&unsafe { slice(name, pointer, 1) }?[0])
+    check_pointer(name, pointer).map(|()| unsafe { &*pointer })
+}
+
+/// # Safety
+/// As [`required`], and nothing else uses the value.
+#[inline(always)]
+pub(super) unsafe fn required_mut<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut T> {
+    // SAFETY: passed on from the caller.
+    check_pointer(name, pointer).map(|()| unsafe { &mut *pointer })
 }
 
 /// # Safety
 /// As [`required`].
-pub(super) unsafe fn optional<'a, T>(
-    name: &'static str,
-    pointer: *const T,
-) -> Result<Option<&'a T>> {
+#[inline(always)]
+pub(super) unsafe fn optional<'a, T>(name: &str, pointer: *const T) -> Result<Option<&'a T>> {
     // SAFETY: passed on from the caller.
     (!pointer.is_null()).then(|| unsafe { required(name, pointer) }).transpose()
 }

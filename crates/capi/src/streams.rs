@@ -1,236 +1,104 @@
 //! Pointers and strides, as views.
-//!
-//! A stream is checked first and converted after, so that no view is carried through a `Result`.
-//! That copying would cost a small draw more than the rest of this interface.
 
-use std::ffi::c_void;
+use lighting::{Format, Input, Output, Stream};
 
-use lighting::{Format, Input, Output, Outputs, Vertices};
+use super::header::*;
+use super::status::{Result, bad_enum, check_pointer, check_reserved, choose};
 
-use super::status::{Failure, Result, choose, required};
-
-pub const VERTEXLIGHT_FORMAT_F32X3: u32 = 0;
-pub const VERTEXLIGHT_FORMAT_F32X4: u32 = 1;
-/// For occlusion.
-pub const VERTEXLIGHT_FORMAT_F32: u32 = 2;
-/// Bytes in that order. Output is clamped and rounded to nearest.
-pub const VERTEXLIGHT_FORMAT_RGBA8: u32 = 3;
-pub const VERTEXLIGHT_FORMAT_BGRA8: u32 = 4;
-/// Three int8_t or int16_t, for vectors read.
-pub const VERTEXLIGHT_FORMAT_SNORM8X3: u32 = 5;
-pub const VERTEXLIGHT_FORMAT_SNORM16X3: u32 = 6;
-/// Three or four arrays of floats in `planes`. `data` and `stride` are unused.
-pub const VERTEXLIGHT_FORMAT_PLANAR3: u32 = 7;
-pub const VERTEXLIGHT_FORMAT_PLANAR4: u32 = 8;
-
-/// Red, green and blue are sRGB-encoded.
-pub const VERTEXLIGHT_FLAG_SRGB: u32 = 1;
-/// An output leaves alpha as it is.
-pub const VERTEXLIGHT_FLAG_KEEP_ALPHA: u32 = 2;
-/// An output of linear floats is added to, and keeps its alpha.
-pub const VERTEXLIGHT_FLAG_ACCUMULATE: u32 = 4;
-
-/// Zeroed, it is absent. Only the elements' own bytes are read.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct vertexlight_input {
-    /// The first element, at any alignment.
-    pub data: *const c_void,
-    /// The bytes from one element to the next. 0 repeats one element.
-    pub stride: usize,
-    /// VERTEXLIGHT_FORMAT_*.
-    pub format: u32,
-    /// VERTEXLIGHT_FLAG_SRGB, or 0.
-    pub flags: u32,
-    pub planes: [*const f32; 4],
-}
-
-/// As vertexlight_input. An element may overlap its own vertex's inputs, but no other vertex's.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct vertexlight_output {
-    pub data: *mut c_void,
-    /// At least the element's size.
-    pub stride: usize,
-    pub format: u32,
-    /// Any of VERTEXLIGHT_FLAG_*.
-    pub flags: u32,
-    pub planes: [*mut f32; 4],
-}
-
-/// All but the normals may be absent. Positions are needed by a light or viewer at a point.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct vertexlight_vertices {
-    pub positions: vertexlight_input,
-    pub normals: vertexlight_input,
-    pub colors: vertexlight_input,
-    pub second_colors: vertexlight_input,
-    /// Multiplies the result.
-    pub surface: vertexlight_input,
-    /// Multiplies the light received.
-    pub occlusion: vertexlight_input,
-}
-
-/// All but the color may be absent.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct vertexlight_outputs {
-    pub color: vertexlight_output,
-    pub specular: vertexlight_output,
-    pub back: vertexlight_output,
-    pub back_specular: vertexlight_output,
-}
-
-/// By their VERTEXLIGHT_FORMAT_* values.
-const FORMATS: [Format; 7] = {
-    use Format::{Bgra8, F32, F32x3, F32x4, Rgba8, Snorm8x3, Snorm16x3};
-    [F32x3, F32x4, F32, Rgba8, Bgra8, Snorm8x3, Snorm16x3]
+// Each in the order of the header's values.
+const INPUTS: [Stream; 6] = {
+    use Stream::{Colors, Normals, Occlusion, Positions, SecondColors, Surface};
+    [Positions, Normals, Colors, SecondColors, Surface, Occlusion]
+};
+const OUTPUTS: [Stream; 10] = {
+    use Stream::*;
+    [Output, SpecularOutput, BackOutput, BackSpecularOutput, ClipPositions, ClipCodes, WindowPositions, EyePositions, EyeNormals, Fog]
+};
+const FORMATS: [Format; 10] = {
+    use Format::*;
+    [F32, F32x3, F32x4, Rgba8, Bgra8, U8, Snorm8x3, Snorm16x3, Sint16x3, Homogeneous]
 };
 
 /// Gives both kinds of stream their checks and their conversion.
 macro_rules! stream {
-    ($c:ident => $view:ident, $flags_name:literal, $($flag:ident => $option:ident),*) => {
+    ($c:ident => $view:ident, $name:literal, $roles:ident from $first:ident, $constant:expr, $($flag:ident => $option:ident),*) => {
         impl $c {
+            /// `index` is its place in the caller's array.
             #[inline(always)]
-            fn is_absent(&self) -> bool {
-                self.data.is_null() & (self.stride == 0) & (self.format == 0)
-            }
-
-            /// Refuses a stream that is absent, too.
-            #[inline(always)]
-            pub(super) fn check(&self, name: &'static str) -> Result {
-                let sound = |plane: usize| !self.planes[plane].is_null() & self.planes[plane].is_aligned();
-                let pointers_are_sound = match self.format {
-                    VERTEXLIGHT_FORMAT_PLANAR3 => sound(0) & sound(1) & sound(2),
-                    VERTEXLIGHT_FORMAT_PLANAR4 => sound(0) & sound(1) & sound(2) & sound(3),
-                    format => choose("a stream's format", format, &FORMATS).map(|_| !self.data.is_null())?,
-                };
-                if !pointers_are_sound {
-                    return Err(Failure::Pointer(name));
-                }
-                if self.flags & !($($flag)|*) != 0 {
-                    return Err(Failure::Enum($flags_name, self.flags));
-                }
-                Ok(())
+            pub(super) fn role(&self, index: usize) -> Result<Stream> {
+                choose(format_args!(concat!($name, " {}"), index), "role", self.role, $first, &$roles)
             }
 
             /// # Safety
-            /// It has passed [`check`](Self::check), and has `count` elements during `'a`.
+            /// Its pointers are null, misaligned, or valid for `count` elements during `'a`.
             #[inline(always)]
-            pub(super) unsafe fn view<'a>(&self, count: usize) -> $view<'a> {
-                let [three @ .., _] = self.planes;
-                // SAFETY: passed on from the caller.
-                let mut view = unsafe {
-                    match self.format {
-                        VERTEXLIGHT_FORMAT_PLANAR3 => $view::from_raw_planes(three, count),
-                        VERTEXLIGHT_FORMAT_PLANAR4 => $view::from_raw_planes(self.planes, count),
-                        format => {
-                            let field = FORMATS[format as usize].at(0);
-                            $view::from_raw_parts(self.data.cast(), self.stride, count, field)
-                        }
+            pub(super) unsafe fn view<'a>(&self, stream: Stream, count: usize) -> Result<$view<'a>> {
+                let has_planes = self.planes.iter().fold(0, |any, plane| any | plane.addr()) != 0;
+                match FORMATS.get(self.format.wrapping_sub(VERTEXLIGHT_FORMAT_F32) as usize) {
+                    // Most streams are like this, and need no other check.
+                    Some(format) if (self.flags | self.reserved[0] == 0) & !has_planes & !self.data.is_null() & (self.stride >= format.size()) => {
+                        // SAFETY: passed on from the caller.
+                        Ok(unsafe { $view::from_raw_parts(self.data.cast(), self.stride, count, format.at(0)) })
                     }
+                    // SAFETY: passed on from the caller.
+                    _ => unsafe { self.any_view(stream, count, has_planes) },
+                }
+            }
+
+            #[inline(never)]
+            unsafe fn any_view<'a>(&self, stream: Stream, count: usize, has_planes: bool) -> Result<$view<'a>> {
+                check_reserved(stream, &self.reserved)?;
+                if self.flags & !($constant $(| $flag)*) != 0 {
+                    return Err(bad_enum(stream, "flags", self.flags));
+                }
+                let is_constant = self.flags & $constant != 0;
+                let mut view = if let VERTEXLIGHT_FORMAT_PLANAR3 | VERTEXLIGHT_FORMAT_PLANAR4 = self.format {
+                    let is_bare = self.data.is_null() && self.stride == 0 && !is_constant;
+                    ensure!(is_bare, VERTEXLIGHT_BAD_STREAM, "{stream}: a planar format takes planes, and no data, stride or constant flag");
+                    let ([three @ .., _], has_four) = (self.planes, self.format == VERTEXLIGHT_FORMAT_PLANAR4);
+                    for (index, &plane) in self.planes[..3 + usize::from(has_four)].iter().enumerate() {
+                        check_pointer(format_args!("{stream}: plane {index}"), plane)?;
+                    }
+                    // SAFETY: passed on from the caller.
+                    unsafe { if has_four { $view::from_raw_planes(self.planes, count) } else { $view::from_raw_planes(three, count) } }
+                } else {
+                    ensure!(!has_planes, VERTEXLIGHT_BAD_STREAM, "{stream}: it has planes, but not a planar format");
+                    let format = choose(stream, "format", self.format, VERTEXLIGHT_FORMAT_F32, &FORMATS)?;
+                    check_pointer(format_args!("{stream}: data"), self.data.cast::<u8>())?;
+                    check_stride(stream, self.stride, format.size(), is_constant)?;
+                    // SAFETY: passed on from the caller.
+                    unsafe { $view::from_raw_parts(self.data.cast(), self.stride, count, format.at(0)) }
                 };
                 $(if self.flags & $flag != 0 {
                     view = view.$option();
                 })*
-                view
+                Ok(view)
             }
         }
     };
 }
 
-stream!(vertexlight_input => Input, "an input's flags", VERTEXLIGHT_FLAG_SRGB => with_srgb);
+stream!(vertexlight_input => Input, "input", INPUTS from VERTEXLIGHT_IN_POSITIONS, VERTEXLIGHT_FLAG_CONSTANT, VERTEXLIGHT_FLAG_SRGB => with_srgb);
 stream!(
-    vertexlight_output => Output,
-    "an output's flags",
+    vertexlight_output => Output, "output", OUTPUTS from VERTEXLIGHT_OUT_COLOR, NO_FLAG,
     VERTEXLIGHT_FLAG_SRGB => with_srgb,
     VERTEXLIGHT_FLAG_KEEP_ALPHA => with_alpha_kept,
     VERTEXLIGHT_FLAG_ACCUMULATE => with_accumulation
 );
 
-/// The streams of one call, checked. Each that is present has `count` elements during `'a`.
-#[derive(Clone, Copy)]
-pub(super) struct Call<'a> {
-    count: usize,
-    vertices: &'a vertexlight_vertices,
-    outputs: &'a vertexlight_outputs,
-    plain: bool,
-}
+/// No output is a constant.
+const NO_FLAG: u32 = 0;
 
-impl<'a> Call<'a> {
-    /// `None` for a call with no vertices, whose streams are not looked at.
-    ///
-    /// # Safety
-    /// Each pointer is null, misaligned or valid, and each stream that is present has `count`
-    /// elements during `'a`.
-    #[inline(always)]
-    pub(super) unsafe fn new(
-        count: usize,
-        vertices: *const vertexlight_vertices,
-        outputs: *const vertexlight_outputs,
-    ) -> Result<Option<Self>> {
-        // SAFETY: passed on from the caller.
-        let (vertices, outputs) =
-            unsafe { (required("vertices", vertices)?, required("outputs", outputs)?) };
-        if count == 0 {
-            return Ok(None);
-        }
-        if !vertices.positions.is_absent() {
-            vertices.positions.check("positions")?;
-        }
-        vertices.normals.check("normals")?;
-        outputs.color.check("color")?;
-        let mut plain = true;
-        macro_rules! optional {
-            ($($from:ident.$field:ident),*) => {$(
-                if !$from.$field.is_absent() {
-                    $from.$field.check(stringify!($field))?;
-                    plain = false;
-                }
-            )*};
-        }
-        optional!(vertices.colors, vertices.second_colors, vertices.surface, vertices.occlusion);
-        optional!(outputs.specular, outputs.back, outputs.back_specular);
-        Ok(Some(Self { count, vertices, outputs, plain }))
+fn check_stride(stream: Stream, stride: usize, size: usize, is_constant: bool) -> Result {
+    if is_constant {
+        ensure!(stride == 0, VERTEXLIGHT_BAD_STREAM, "{stream}: it is a constant, but has a stride of {stride}");
+        return Ok(());
     }
-
-    /// Whether [`plain_views`](Self::plain_views) are all of its views.
-    #[inline(always)]
-    pub(super) fn is_plain(self) -> bool {
-        self.plain
-    }
-
-    /// The positions, the normals and the colour.
-    #[inline(always)]
-    pub(super) fn plain_views(self) -> (Vertices<'a>, Outputs<'a>) {
-        let vertexlight_vertices { positions, normals, .. } = self.vertices;
-        // SAFETY: see the type.
-        unsafe {
-            let normals = normals.view(self.count);
-            let vertices = if positions.is_absent() {
-                Vertices::from_normals(normals)
-            } else {
-                Vertices::new(positions.view(self.count), normals)
-            };
-            (vertices, Outputs::new(self.outputs.color.view(self.count)))
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn views(self) -> (Vertices<'a>, Outputs<'a>) {
-        let (mut vertices, mut outputs) = self.plain_views();
-        macro_rules! add {
-            ($views:ident; $($field:ident => $method:ident),*) => {$(
-                if !self.$views.$field.is_absent() {
-                    // SAFETY: see the type.
-                    $views = $views.$method(unsafe { self.$views.$field.view(self.count) });
-                }
-            )*};
-        }
-        add!(vertices; colors => with_colors, second_colors => with_second_colors);
-        add!(vertices; surface => with_surface, occlusion => with_occlusion);
-        add!(outputs; specular => with_specular, back => with_back, back_specular => with_back_specular);
-        (vertices, outputs)
-    }
+    ensure!(
+        stride > 0 || stream.is_output(),
+        VERTEXLIGHT_BAD_STREAM,
+        "{stream}: stride 0 is ambiguous; give {size} for tightly packed elements, or VERTEXLIGHT_FLAG_CONSTANT to repeat one"
+    );
+    ensure!(stride >= size, VERTEXLIGHT_BAD_STREAM, "{stream}: the stride of {stride} is shorter than the element's {size} bytes");
+    Ok(())
 }

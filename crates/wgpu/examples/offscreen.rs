@@ -5,7 +5,7 @@
 use vertexlight::{Attenuation, IDENTITY, Light, Material, Scene, Shader, Viewer};
 use vertexlight_wgpu::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use vertexlight_wgpu::wgpu::{self, BufferUsages, TextureUsages};
-use vertexlight_wgpu::{Gpu, Interface, Parameters, Program, read_back};
+use vertexlight_wgpu::{Binder, Gpu, Interface, Program, read_back};
 
 const SIDE: u32 = 384;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
@@ -51,12 +51,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let shader =
         Shader::new(&scene, &Material::blinn_phong([0.1, 0.3, 0.8], [1.0; 3], 60.0), &IDENTITY)?;
 
-    let source = Program::new(&shader, Interface::new(0, 0)).source() + STAGES;
+    let program = Program::new(&shader, Interface::new(0, 0));
+    let source = program.source() + STAGES;
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: None,
         source: wgpu::ShaderSource::Wgsl(source.into()),
     });
-    let parameters = Parameters::new(&device, &shader)?;
+    let mut binder = Binder::new(&device, &queue, &program, wgpu::ShaderStages::VERTEX_FRAGMENT);
+    let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &[Some(binder.layout())],
+        ..Default::default()
+    });
 
     let mesh = hemisphere();
     let buffer = |contents: &[u8], usage| {
@@ -106,7 +111,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         };
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
-            layout: None,
+            layout: Some(&pipeline_layout),
             vertex: wgpu::VertexState {
                 module: &module,
                 entry_point: None,
@@ -125,17 +130,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             multiview_mask: None,
             cache: None,
         });
-        let entries = [wgpu::BindGroupEntry {
-            binding: 0,
-            resource: parameters.buffer().as_entire_binding(),
-        }];
-        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &entries,
-        });
         pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &bindings, &[]);
+        binder.bind(&mut pass, &shader)?;
         pass.set_vertex_buffer(0, vertices.slice(..));
         pass.set_viewport(left as f32, 0.0, SIDE as f32, SIDE as f32, 0.0, 1.0);
         pass.draw(0..mesh.len() as u32, 0..1);

@@ -27,10 +27,34 @@ pub(crate) const STREAMS: [(Stream, u64, Option<&str>); 10] = [
     (Stream::Surface, 4, None),
     (Stream::Occlusion, 1, None),
     (Stream::Output, 4, Some("front.color")),
-    (Stream::SpecularOutput, 4, Some("vec4(front.specular, 1.0)")),
+    (Stream::SpecularOutput, 4, Some("vec4(front.specular, front.specular_alpha)")),
     (Stream::BackOutput, 4, Some("back.color")),
-    (Stream::BackSpecularOutput, 4, Some("vec4(back.specular, 1.0)")),
+    (Stream::BackSpecularOutput, 4, Some("vec4(back.specular, back.specular_alpha)")),
 ];
+
+/// A value for each row of [`STREAMS`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ByStream<T> {
+    pub(crate) rows: [Option<T>; STREAMS.len()],
+    /// A stream that was given and has no row.
+    stray: Option<Stream>,
+}
+
+impl<T: Copy> ByStream<T> {
+    pub(crate) const NONE: Self = Self { rows: [None; _], stray: None };
+
+    pub(crate) fn with(mut self, stream: Stream, value: T) -> Self {
+        match STREAMS.iter().position(|row| row.0 == stream) {
+            Some(row) => self.rows[row] = Some(value),
+            None => self.stray = Some(stream),
+        }
+        self
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        self.stray.map_or(Ok(()), |stream| Err(Error::Unusable { stream, reason: "the GPU computes only colors" }))
+    }
+}
 
 /// Floats in a buffer that has [`BufferUsages::STORAGE`]: three for a vector, four for a colour,
 /// one for occlusion.
@@ -51,12 +75,12 @@ impl<'a> Strided<'a> {
 
 /// The streams of one call. Inputs may share a buffer, but each output has its own.
 #[derive(Clone, Copy, Debug)]
-pub struct Buffers<'a>(pub(crate) [Option<Strided<'a>>; STREAMS.len()]);
+pub struct Buffers<'a>(pub(crate) ByStream<Strided<'a>>);
 
 impl<'a> Buffers<'a> {
     /// Positions and normals in the model's space, and where the RGBA colours go.
     pub fn new(positions: Strided<'a>, normals: Strided<'a>, output: Strided<'a>) -> Self {
-        Self([None; _])
+        Self(ByStream::NONE)
             .with(Stream::Positions, positions)
             .with(Stream::Normals, normals)
             .with(Stream::Output, output)
@@ -64,20 +88,21 @@ impl<'a> Buffers<'a> {
 
     /// Adds an optional input or output.
     #[must_use]
-    pub fn with(mut self, stream: Stream, buffer: Strided<'a>) -> Self {
-        self.0[stream as usize] = Some(buffer);
-        self
+    pub fn with(self, stream: Stream, buffer: Strided<'a>) -> Self {
+        Self(self.0.with(stream, buffer))
     }
 
     fn present(&self) -> impl Iterator<Item = Bound<'a>> {
-        let bound = |(&(stream, floats, value), data): (_, Option<Strided<'a>>)| {
-            Some(Bound { stream, size: 4 * floats, value, data: data? })
+        let bound = |(row, (&(stream, floats, value), data)): (u32, (_, Option<Strided<'a>>))| {
+            Some(Bound { row, stream, size: 4 * floats, value, data: data? })
         };
-        STREAMS.iter().zip(self.0).filter_map(bound)
+        (0..).zip(STREAMS.iter().zip(self.0.rows)).filter_map(bound)
     }
 }
 
 struct Bound<'a> {
+    /// Of [`STREAMS`].
+    row: u32,
     stream: Stream,
     /// Of one element, in bytes.
     size: u64,
@@ -145,6 +170,7 @@ impl Compute {
         count: usize,
         buffers: &Buffers<'_>,
     ) -> Result<(), Error> {
+        buffers.0.check()?;
         if count == 0 {
             return Ok(());
         }
@@ -167,7 +193,7 @@ impl Compute {
                 // A binding starts at an aligned offset, and the shader adds the rest.
                 let start = bound.data.offset + first * bound.data.stride;
                 let offset = start - start % u64::from(limits.min_storage_buffer_offset_alignment);
-                numbers[1 + bound.stream as usize] =
+                numbers[1 + bound.row as usize] =
                     [(start - offset) / 4, bound.data.stride / 4, 0, 0].map(|n| n as u32);
                 let range = BufferBinding {
                     buffer: bound.data.buffer,
@@ -175,7 +201,7 @@ impl Compute {
                     size: NonZeroU64::new(bound.end(end) - offset),
                 };
                 entries.push(BindGroupEntry {
-                    binding: FIRST_STREAM_BINDING + bound.stream as u32,
+                    binding: FIRST_STREAM_BINDING + bound.row,
                     resource: BindingResource::Buffer(range),
                 });
             }
@@ -265,8 +291,8 @@ fn per_dispatch(limits: &Limits, buffers: &Buffers<'_>) -> Result<u64, Error> {
 fn entry_point(buffers: &Buffers<'_>) -> String {
     let (mut declarations, mut offsets, mut stores) = (String::new(), String::new(), String::new());
     let mut members = Vec::new();
-    for Bound { stream, size, value, .. } in buffers.present() {
-        let (n, access) = (stream as u32, if value.is_some() { "read_write" } else { "read" });
+    for Bound { row, size, value, .. } in buffers.present() {
+        let (n, access) = (row, if value.is_some() { "read_write" } else { "read" });
         let binding = FIRST_STREAM_BINDING + n;
         let _ = writeln!(
             declarations,

@@ -5,11 +5,13 @@ use std::fmt;
 use vertexlight::Stream;
 
 /// Why a call did nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// There is no adapter, or it gave no device. The text is wgpu's.
     NoDevice(String),
+    /// The shader does not fit the compiled program.
+    Lighting(vertexlight::Error),
     /// The last element would reach past its buffer.
     TooSmall {
         /// The stream at fault.
@@ -58,6 +60,7 @@ impl fmt::Display for Error {
                 "no GPU adapter or device ({cause}); install a driver, or Mesa's software Vulkan \
                  (on Debian: mesa-vulkan-drivers and libvulkan1)"
             ),
+            Self::Lighting(error) => error.fmt(f),
             Self::TooSmall { stream, needed, size } => {
                 write!(f, "{stream}: needs {needed} bytes, but its buffer has {size}")
             }

@@ -3,8 +3,8 @@
 use vertexlight::{Shader, Stream};
 use wgpu::{Buffer, BufferUsages, Device, Queue};
 
-use crate::compute::STREAMS;
-use crate::parameters::upload;
+use crate::compute::{ByStream, STREAMS};
+use crate::parameters::{create, upload};
 use crate::{Buffers, Compute, Error, Strided};
 
 /// A device, for programs that have none of their own.
@@ -45,15 +45,15 @@ impl Gpu {
 /// The streams of [`Compute::shade`], all of one length.
 #[derive(Clone, Copy, Debug)]
 pub struct Arrays<'a> {
-    /// By stream. An output that is wanted has an empty slice.
-    floats: [Option<&'a [f32]>; STREAMS.len()],
+    /// An output that is wanted has an empty slice.
+    floats: ByStream<&'a [f32]>,
     count: usize,
 }
 
 impl<'a> Arrays<'a> {
     /// Positions and normals, in the model's space.
     pub fn new(positions: &'a [[f32; 3]], normals: &'a [[f32; 3]]) -> Self {
-        let none = Self { floats: [None; _], count: positions.len() };
+        let none = Self { floats: ByStream::NONE, count: positions.len() };
         none.with_input(Stream::Positions, positions)
             .with_input(Stream::Normals, normals)
             .with_output(Stream::Output)
@@ -62,7 +62,7 @@ impl<'a> Arrays<'a> {
     /// Adds RGBA colours or, as arrays of one float, occlusion.
     #[must_use]
     pub fn with_input<const N: usize>(mut self, stream: Stream, values: &'a [[f32; N]]) -> Self {
-        self.floats[stream as usize] = Some(values.as_flattened());
+        self.floats = self.floats.with(stream, values.as_flattened());
         self
     }
 
@@ -99,8 +99,9 @@ impl Compute {
         arrays: &Arrays<'_>,
     ) -> Result<Colors, Error> {
         let (device, count) = (self.device.clone(), arrays.count as u64);
+        arrays.floats.check()?;
         let mut owned = Vec::new();
-        for ((stream, width, output), floats) in STREAMS.into_iter().zip(arrays.floats) {
+        for ((stream, width, output), floats) in STREAMS.into_iter().zip(arrays.floats.rows) {
             let Some(floats) = floats else { continue };
             if floats.len() as u64 != if output.is_some() { 0 } else { count * width } {
                 return Err(Error::Unusable {
@@ -116,7 +117,7 @@ impl Compute {
             };
             owned.push((stream, buffer, 4 * width));
         }
-        let buffers = owned.iter().fold(Buffers([None; _]), |all, (stream, buffer, stride)| {
+        let buffers = owned.iter().fold(Buffers(ByStream::NONE), |all, (stream, buffer, stride)| {
             all.with(*stream, Strided::new(buffer, 0, *stride))
         });
         let mut encoder = device.create_command_encoder(&Default::default());
@@ -136,16 +137,6 @@ impl Compute {
             back_specular: read(Stream::BackSpecularOutput)?,
         })
     }
-}
-
-fn create(device: &Device, size: u64, usage: BufferUsages) -> Result<Buffer, Error> {
-    Error::within("max_buffer_size", size, device.limits().max_buffer_size)?;
-    Ok(device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some("vertexlight"),
-        size,
-        usage,
-        mapped_at_creation: false,
-    }))
 }
 
 /// Waits for the queue, and returns the contents of a buffer that has [`BufferUsages::COPY_SRC`].

@@ -1,0 +1,83 @@
+# Makes the target `vertexlight`, which builds both libraries into `lib`. It sets the names of their
+# files, and the system libraries that the archive needs.
+
+find_program(VERTEXLIGHT_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH)
+if(NOT VERTEXLIGHT_CARGO)
+    message(FATAL_ERROR "Building vertexlight needs cargo, which https://rustup.rs installs.")
+endif()
+
+set(target "${VERTEXLIGHT_RUST_TARGET}")
+if(NOT target)
+    execute_process(COMMAND "${VERTEXLIGHT_CARGO}" -vV OUTPUT_VARIABLE about)
+    string(REGEX REPLACE ".*host: ([^\r\n]+).*" "\\1" target "${about}")
+    if(CMAKE_CROSSCOMPILING)
+        message(FATAL_ERROR "To cross-compile vertexlight, set VERTEXLIGHT_RUST_TARGET to Rust's name for the target.")
+    elseif(CMAKE_SIZEOF_VOID_P EQUAL 4)
+        string(REGEX REPLACE "^x86_64" "i686" target "${target}")
+    endif()
+endif()
+
+# The files that a program links against and that it loads, and what cargo calls them.
+if(MSVC)
+    set(VERTEXLIGHT_ARCHIVE vertexlight.lib)
+    set(VERTEXLIGHT_LINKED vertexlight.dll.lib)
+    set(VERTEXLIGHT_LOADED vertexlight.dll)
+    set(VERTEXLIGHT_SYSTEM_LIBS kernel32 ntdll userenv ws2_32 dbghelp)
+elseif(WIN32)
+    set(VERTEXLIGHT_ARCHIVE libvertexlight.a)
+    set(VERTEXLIGHT_LINKED libvertexlight.dll.a)
+    set(VERTEXLIGHT_LOADED vertexlight.dll)
+    set(VERTEXLIGHT_SYSTEM_LIBS -lkernel32 -lntdll -luserenv -lws2_32 -ldbghelp -ladvapi32)
+elseif(APPLE)
+    set(VERTEXLIGHT_ARCHIVE libvertexlight.a)
+    set(VERTEXLIGHT_LINKED libvertexlight.dylib)
+    set(VERTEXLIGHT_LOADED libvertexlight.${ABI_VERSION}.dylib)
+    set(VERTEXLIGHT_SYSTEM_LIBS -lm)
+    set(VERTEXLIGHT_SONAME "@rpath/${VERTEXLIGHT_LOADED}")
+    set(link_flags "-Clink-arg=-Wl,-install_name,${VERTEXLIGHT_SONAME}")
+else()
+    set(VERTEXLIGHT_ARCHIVE libvertexlight.a)
+    set(VERTEXLIGHT_LINKED libvertexlight.so)
+    set(VERTEXLIGHT_LOADED libvertexlight.so.${ABI_VERSION})
+    set(VERTEXLIGHT_SYSTEM_LIBS -pthread -ldl -lm)
+    set(VERTEXLIGHT_SONAME "${VERTEXLIGHT_LOADED}")
+    set(link_flags "-Clink-arg=-Wl,-soname,${VERTEXLIGHT_SONAME}")
+endif()
+if(CMAKE_CROSSCOMPILING AND NOT MSVC)
+    list(APPEND link_flags "-Clinker=${CMAKE_C_COMPILER}")
+endif()
+
+set(built "${PROJECT_BINARY_DIR}/cargo/${target}/c")
+set(lib "${PROJECT_BINARY_DIR}/lib")
+file(MAKE_DIRECTORY "${lib}")
+separate_arguments(cargo_flags NATIVE_COMMAND "${VERTEXLIGHT_CARGO_FLAGS}")
+
+# Rust's archive also exports its runtime, which would replace the program's own `sqrt` and `floor`.
+# So its objects become one, in which every symbol but ours is local.
+separate_arguments(c_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
+set(merge "${CMAKE_C_COMPILER}" ${c_flags} -r -nostdlib -o merged.o "${built}/${VERTEXLIGHT_ARCHIVE}")
+set(pack COMMAND "${CMAKE_COMMAND}" -E remove -f "${lib}/${VERTEXLIGHT_ARCHIVE}"
+    COMMAND "${CMAKE_AR}" rcs "${lib}/${VERTEXLIGHT_ARCHIVE}" merged.o)
+if(WIN32)
+    # Merging does not suit this object format, and here Rust's runtime defines no C maths.
+    set(seal COMMAND "${CMAKE_COMMAND}" -E copy "${built}/${VERTEXLIGHT_ARCHIVE}" "${built}/${VERTEXLIGHT_LINKED}" "${built}/${VERTEXLIGHT_LOADED}" "${lib}")
+else()
+    if(APPLE)
+        set(seal COMMAND ${merge} -u _vertexlight_version "-Wl,-exported_symbol,_vertexlight_*" ${pack})
+    else()
+        set(seal COMMAND ${merge} -u vertexlight_version -Wl,--force-group-allocation
+            COMMAND "${CMAKE_OBJCOPY}" --strip-debug -R .llvmbc -R .llvmcmd --wildcard "--keep-global-symbol=vertexlight_*" merged.o ${pack})
+    endif()
+    list(APPEND seal COMMAND "${CMAKE_COMMAND}" -E copy "${built}/${VERTEXLIGHT_LINKED}" "${lib}/${VERTEXLIGHT_LOADED}"
+        COMMAND "${CMAKE_COMMAND}" -E create_symlink "${VERTEXLIGHT_LOADED}" "${lib}/${VERTEXLIGHT_LINKED}")
+endif()
+
+# Cargo knows best whether anything has changed, so it always runs.
+add_custom_target(vertexlight_cargo
+    COMMAND "${VERTEXLIGHT_CARGO}" rustc --locked --manifest-path "${PROJECT_SOURCE_DIR}/crates/capi/Cargo.toml" --profile c
+        --target "${target}" --target-dir "${PROJECT_BINARY_DIR}/cargo" --crate-type staticlib,cdylib ${cargo_flags} -- ${link_flags}
+    BYPRODUCTS "${built}/${VERTEXLIGHT_ARCHIVE}" VERBATIM)
+set(libraries "${lib}/${VERTEXLIGHT_ARCHIVE}" "${lib}/${VERTEXLIGHT_LINKED}" "${lib}/${VERTEXLIGHT_LOADED}")
+add_custom_command(OUTPUT ${libraries} ${seal} DEPENDS "${built}/${VERTEXLIGHT_ARCHIVE}" VERBATIM)
+add_custom_target(vertexlight ALL DEPENDS ${libraries})
+add_dependencies(vertexlight vertexlight_cargo)

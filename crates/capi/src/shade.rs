@@ -1,0 +1,141 @@
+//! The calls that take streams.
+
+use std::ffi::{c_char, c_void};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use lighting::{ClipSummary, Error, Outputs, Shader, Stream, Transform, Vertices};
+
+use super::header::*;
+use super::shader::{find_backend, vertexlight_shader};
+use super::status::{Result, fail, required, slice};
+
+#[unsafe(no_mangle)]
+pub extern "C" fn vertexlight_default_input(role: u32, format: u32, data: *const c_void, stride: usize) -> vertexlight_input {
+    vertexlight_input { role, format, data, stride, ..Default::default() }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn vertexlight_default_output(role: u32, format: u32, data: *mut c_void, stride: usize) -> vertexlight_output {
+    vertexlight_output { role, format, data, stride, ..Default::default() }
+}
+
+/// Gathers the streams of a call, and hands them to `shade` with whether a summary is wanted.
+///
+/// # Safety
+/// Each pointer, the streams' too, is null, misaligned, or valid for its count.
+#[inline(always)]
+unsafe fn call(
+    count: usize,
+    (inputs, outputs): (&[vertexlight_input], &[vertexlight_output]),
+    summary: *mut vertexlight_clip_summary,
+    shade: impl FnOnce(Vertices<'_>, Outputs<'_>, bool) -> std::result::Result<ClipSummary, Error>,
+) -> Result {
+    let mut codes = ClipSummary::EMPTY;
+    if count > 0 {
+        let (mut read, mut written, mut seen) = (Vertices::default(), Outputs::default(), 0_u64);
+        macro_rules! gather {
+            ($streams:ident => $views:ident) => {
+                for (index, given) in $streams.iter().enumerate() {
+                    let stream = given.role(index)?;
+                    let bit = 1 << (given.role % 32 + 32 * u32::from(stream.is_output()));
+                    ensure!(seen & bit == 0, VERTEXLIGHT_BAD_STREAM, "{stream}: the call has two streams in this role");
+                    seen |= bit;
+                    // SAFETY: passed on from the caller.
+                    $views.set(stream, unsafe { given.view(stream, count) }?);
+                }
+            };
+        }
+        gather!(inputs => read);
+        gather!(outputs => written);
+        ensure!(!outputs.is_empty() || !summary.is_null(), VERTEXLIGHT_BAD_STREAM, "the call has no output");
+        codes = shade(read, written, !summary.is_null())?;
+    }
+    if !summary.is_null() {
+        // SAFETY: passed on from the caller. It is two bytes, at any alignment.
+        unsafe { summary.write(vertexlight_clip_summary { all: codes.all, any: codes.any }) };
+    }
+    Ok(())
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vertexlight_shade(
+    shader: *const vertexlight_shader,
+    count: usize,
+    inputs: *const vertexlight_input,
+    input_count: usize,
+    outputs: *const vertexlight_output,
+    output_count: usize,
+    summary: *mut vertexlight_clip_summary,
+) -> vertexlight_status {
+    entry! {
+        let shader = &required("shader", shader)?.shader;
+        let streams = (slice("inputs", inputs, input_count)?, slice("outputs", outputs, output_count)?);
+        call(count, streams, summary, |vertices, outputs, wants_summary| match wants_summary {
+            true => shader.shade_with_summary(vertices, outputs),
+            false => shader.shade(vertices, outputs).map(|()| ClipSummary::EMPTY),
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vertexlight_par_shade(
+    shader: *const vertexlight_shader,
+    count: usize,
+    inputs: *const vertexlight_input,
+    input_count: usize,
+    outputs: *const vertexlight_output,
+    output_count: usize,
+    summary: *mut vertexlight_clip_summary,
+) -> vertexlight_status {
+    // SAFETY: passed on from the caller.
+    unsafe {
+        if !shader.is_aligned() || !shader.as_ref().is_some_and(|handle| has_helpers(&handle.shader, count)) {
+            return vertexlight_shade(shader, count, inputs, input_count, outputs, output_count, summary);
+        }
+    }
+    entry! {
+        let shader = &required("shader", shader)?.shader;
+        let streams = (slice("inputs", inputs, input_count)?, slice("outputs", outputs, output_count)?);
+        call(count, streams, summary, |vertices, outputs, wants_summary| match wants_summary {
+            true => shader.par_shade_with_summary(vertices, outputs),
+            false => shader.par_shade(vertices, outputs).map(|()| ClipSummary::EMPTY),
+        })
+    }
+}
+
+/// Whether a call would gain from threads, and this process has them. The first such starts them.
+///
+/// It never waits, since a fork may have left behind the thread that it would wait for.
+fn has_helpers(shader: &Shader, count: usize) -> bool {
+    const UNTRIED: u32 = 0;
+    const NOBODY: u32 = u32::MAX;
+    /// The process in which the threads run.
+    static OWNER: AtomicU32 = AtomicU32::new(UNTRIED);
+
+    if shader.useful_threads(count) < 2 {
+        return false;
+    }
+    let is_first = OWNER.compare_exchange(UNTRIED, NOBODY, Ordering::AcqRel, Ordering::Acquire).is_ok();
+    if is_first && rayon::ThreadPoolBuilder::new().build_global().is_ok() {
+        OWNER.store(std::process::id(), Ordering::Release);
+    }
+    OWNER.load(Ordering::Acquire) == std::process::id()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vertexlight_transform(matrix: *const f32, count: usize, input: *const vertexlight_input, output: *const vertexlight_output, backend: *const c_char) -> vertexlight_status {
+    entry! {
+        let (matrix, input, output) = (required("matrix", matrix.cast())?, required("input", input)?, required("output", output)?);
+        let (from, to) = (input.role(0)?, output.role(0)?);
+        let transform = match (from, to) {
+            (Stream::Positions, Stream::ClipPositions) => Transform::clip_positions(matrix)?,
+            (Stream::Normals, Stream::EyeNormals) => Transform::normals(matrix)?,
+            _ => return Err(fail(VERTEXLIGHT_BAD_STREAM, format_args!("no transform leads from {from} to {to}"))),
+        };
+        let transform = transform.with_backend(find_backend(backend)?);
+        if count > 0 {
+            transform.apply(input.view(from, count)?, output.view(to, count)?)?;
+        }
+        Ok(())
+    }
+}
