@@ -139,7 +139,9 @@ impl fmt::Display for Error {
             Self::MissingPositions => {
                 f.write_str("positions: missing, but a light or the viewer is at a point")
             }
-            Self::Missing { stream, needs } => write!(f, "{stream}: cannot be computed without {needs}"),
+            Self::Missing { stream, needs } => {
+                write!(f, "{stream}: cannot be computed without {needs}")
+            }
             Self::Misfit { reason } => write!(f, "the shader needs a new WGSL program: {reason}"),
             Self::NoSuchLight { index, count } => {
                 write!(f, "light {index}: the shader has only {count} lights")

@@ -36,9 +36,12 @@ pub use conventions::{direct3d9, gltf, opengl, unity};
 pub use error::{Error, Flaw, Part};
 pub use math::matrix::IDENTITY;
 pub use scene::{
-    Attenuation, ClipSummary, ColorSource, Cone, Facing, Fog, Harmonics, Light, Material, Normals, Projection, Scene, Term, Viewer,
+    Attenuation, ClipSummary, ColorSource, Cone, Facing, Fog, Harmonics, Light, Material, Normals,
+    Projection, Scene, Term, Viewer,
 };
 pub use shader::{Shader, Transform};
 pub use simd::Backend;
 pub use stream::Stream;
-pub use streams::{Field, FieldOr, Format, InPlace, Input, Output, Outputs, VertexBuffer, Vertices};
+pub use streams::{
+    Field, FieldOr, Format, InPlace, Input, Output, Outputs, VertexBuffer, Vertices,
+};

@@ -1,4 +1,4 @@
-//! The reference and every backend, against colours that Mesa and Wine computed.
+//! The reference and every backend, against what Mesa and Wine computed.
 
 use vertexlight::{Input, Output, Transform, reference};
 use vertexlight_testkit::{Engine, backends, conformance};
@@ -16,6 +16,36 @@ fn opengl() {
 #[test]
 fn direct3d9() {
     conformance::run("direct3d9", &Engine::all());
+}
+
+#[test]
+fn opengl_unnormalized() {
+    conformance::run("opengl_unnormalized", &Engine::all());
+}
+
+#[test]
+fn opengl_rescaled() {
+    conformance::run("opengl_rescaled", &Engine::all());
+}
+
+#[test]
+fn opengl_view() {
+    conformance::run("opengl_view", &Engine::all());
+}
+
+#[test]
+fn direct3d9_view() {
+    conformance::run("direct3d9_view", &Engine::all());
+}
+
+#[test]
+fn opengl_clip_positions() {
+    conformance::opengl_clip_positions();
+}
+
+#[test]
+fn direct3d9_windows_and_fog() {
+    conformance::direct3d9_windows_and_fog();
 }
 
 #[test]

@@ -2,32 +2,40 @@
 
 use vertexlight::Format;
 use vertexlight_testkit::backends;
-use vertexlight_testkit::layouts::{Call, Layout, Misaligned};
+use vertexlight_testkit::layouts::{Call, Layout, Misaligned, OUTPUTS};
 
-/// Two tiles, and one more vertex.
+/// More than one tile, and a vertex.
+#[cfg(unix)]
 const LONGEST: usize = 513;
 
 /// Each layout in each stream that can have it, with the others planar.
 fn calls(len: usize) -> Vec<Call> {
     // Dense, odd, a whole number of words, and too wide for two in a cache line.
-    let layouts = |formats: [Format; 4]| {
-        let strided = formats.into_iter().flat_map(|format| {
+    let layouts = |formats: &'static [Format]| {
+        let strided = formats.iter().flat_map(|&format| {
             [0, 1, 32 - format.size(), 64].map(|gap| Layout::strided(format, gap))
         });
-        strided.chain([Format::F32x3, Format::F32x4].map(Layout::planar))
+        strided.chain(
+            formats.iter().copied().map(Layout::planar).filter(|layout| layout.may_be_planar()),
+        )
     };
     let plain = Call::planar(len);
-    let mut calls: Vec<_> = layouts(Layout::VECTORS)
+    let mut calls: Vec<_> = layouts(&Layout::VECTORS)
         .map(|layout| Call { positions: layout, normals: Some(layout), ..plain })
         .collect();
-    for layout in layouts(Layout::COLORS) {
+    for layout in layouts(&Layout::COLORS) {
         let add = matches!(layout.format, Format::F32x3 | Format::F32x4);
-        calls.push(Call { output: layout, ..plain });
         calls.push(Call {
             colors: Some(layout),
             output: Layout { keep_alpha: true, add, ..layout },
             ..plain
         });
+    }
+    // The other outputs are stored as colours are, so fewer lengths do for them.
+    for (role, formats) in
+        OUTPUTS.into_iter().take(if len < 70 || len % 64 == 1 { OUTPUTS.len() } else { 1 })
+    {
+        calls.extend(layouts(formats).map(|output| Call { role, output, ..plain }));
     }
     let output = Layout::strided(Format::Rgba8, 0);
     calls.extend([12, 13, 20].map(|gap| Call {

@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use vertexlight::{Attenuation, Light, Shader};
-use vertexlight_testkit::{Case, Dice, Engine, backends, checks, for_all};
+use vertexlight_testkit::{Case, Dice, Engine, backends, checks, for_all, geometry};
 
 struct Counting;
 
@@ -33,7 +33,7 @@ fn allocations<T>(work: impl FnOnce() -> T) -> (usize, T) {
     (ALLOCATIONS.get() - before, result)
 }
 
-/// More ranged lights than a tile's list holds.
+/// Enough ranged lights to be culled in several rounds.
 fn crowd() -> Vec<Light> {
     vec![Light::point([0.0; 3], [0.1; 3], Attenuation::NONE.with_range(1e30)); 600]
 }
@@ -120,6 +120,21 @@ fn shade_uses_under_32_kb_of_stack() {
     });
     println!("the deepest call used {} bytes", deepest.get());
     assert!((4 << 10..32 << 10).contains(&deepest.get()), "{deepest:?}");
+}
+
+/// `.ci/run` also runs this with the library unoptimised, where it takes the most.
+#[test]
+fn everything_runs_on_a_thread_of_128_kb() {
+    let work = || {
+        for_all(60, |bytes| {
+            let case = Case::generate(&mut Dice::new(bytes));
+            for engine in Engine::backends() {
+                checks::accurate(&engine, &case);
+            }
+            geometry::robust(&mut Dice::new(bytes));
+        });
+    };
+    std::thread::Builder::new().stack_size(128 << 10).spawn(work).unwrap().join().unwrap();
 }
 
 /// Reads the mode register, after setting it if there is a new value.

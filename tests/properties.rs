@@ -7,7 +7,7 @@ use approx::assert_abs_diff_eq;
 use vertexlight::reference::{self, Side};
 use vertexlight::{Input, Output, Transform};
 use vertexlight_testkit::layouts::{Call, Misaligned};
-use vertexlight_testkit::{Case, Dice, Engine, backends, checks, for_all};
+use vertexlight_testkit::{Case, Dice, Engine, backends, checks, for_all, geometry};
 
 #[test]
 fn every_backend_is_within_the_bound() {
@@ -74,11 +74,43 @@ fn every_layout_gives_the_same_bits_split_anywhere() {
 }
 
 #[test]
+fn positions_codes_and_fog_keep_their_bounds() {
+    for_all(1500, |bytes| geometry::accurate(&mut Dice::new(bytes)));
+}
+
+#[test]
+fn positions_and_fog_are_finite_and_change_no_other_bit() {
+    for_all(1500, |bytes| geometry::robust(&mut Dice::wild(bytes)));
+}
+
+#[test]
+fn one_new_light_is_as_a_new_scene() {
+    for_all(1000, |bytes| {
+        let dice = &mut Dice::new(bytes);
+        let (mut case, other) = (Case::generate(dice), Case::generate(dice));
+        let mut shader = case.shader().unwrap();
+        for (index, light) in
+            other.lights.iter().enumerate().take(case.lights.len()).filter(|_| !dice.one_in(3))
+        {
+            shader.set_light(index, light).unwrap();
+            case.lights[index] = *light;
+        }
+        let kept = case.run(|vertices, outputs| shader.shade(vertices, outputs)).unwrap();
+        assert_eq!(kept, Engine::backend(shader.backend()).shade(&case));
+    });
+}
+
+#[test]
 fn a_kept_shader_becomes_what_a_new_one_would_be() {
     for_all(1000, |bytes| {
         let dice = &mut Dice::new(bytes);
         let (mut shader, mut case) = (Case::generate(dice).shader().unwrap(), Case::generate(dice));
-        let start = dice.below(4);
+        // A matrix is checked against the scene of the moment, and only some scenes take every one.
+        let start = if case.model.map(|column| column[3]) == [0.0, 0.0, 0.0, 1.0] {
+            dice.below(4)
+        } else {
+            0
+        };
         case.vertices.truncate(20);
         for step in start..start + 4 {
             match (step % 4, &case.normal_matrix) {

@@ -70,7 +70,7 @@ fn every_shininess_up_to_the_thousands() {
 
 #[test]
 fn culling_changes_no_bit() {
-    // The longer range reaches a tile with more lights than its list holds.
+    // With the longest range, every light reaches every tile.
     for (side, range) in [(6, 0.5), (24, 0.2), (24, 3.0)] {
         let at = |i: usize| 2.0 * i as f32 / side as f32 - 1.0;
         let light = |i: usize| match i % 50 {

@@ -17,7 +17,9 @@ use vertexlight_testkit::Dice;
 /// A struct of 32-bit fields, some of which become small integers, floats or any bits.
 fn spoiled<T: Copy>(dice: &mut Dice<'_>, mut value: T) -> T {
     // SAFETY: every `T` here is `repr(C)` with only `u32` and `f32` fields.
-    let words = unsafe { std::slice::from_raw_parts_mut((&raw mut value).cast::<u32>(), size_of::<T>() / 4) };
+    let words = unsafe {
+        std::slice::from_raw_parts_mut((&raw mut value).cast::<u32>(), size_of::<T>() / 4)
+    };
     for _ in 0..dice.below(6) {
         words[dice.below(words.len())] = match dice.below(9) {
             0..=3 => dice.between(0.0, 2.0).to_bits(),
@@ -57,7 +59,11 @@ impl Buffers {
         if size.is_none() != dice.one_in(100) {
             stream.planes = [(); 4].map(|()| {
                 self.1.push(vec![0.5; count]);
-                if dice.one_in(100) { null_mut() } else { self.1.last_mut().expect("just pushed").as_mut_ptr() }
+                if dice.one_in(100) {
+                    null_mut()
+                } else {
+                    self.1.last_mut().expect("just pushed").as_mut_ptr()
+                }
             });
         }
         if let Some(size) = size.filter(|_| !dice.one_in(100)) {
@@ -66,15 +72,27 @@ impl Buffers {
                 0 => size + dice.pick(&[0, 1, 20, 70]),
                 _ => 0,
             };
-            self.0.push(vec![0x3E; count.checked_sub(1).map_or(0, |last| last * stream.stride + size)]);
+            self.0.push(vec![
+                0x3E;
+                count.checked_sub(1).map_or(0, |last| last * stream.stride + size)
+            ]);
             stream.data = self.0.last_mut().expect("just pushed").as_mut_ptr().cast();
         }
         stream
     }
 
     fn input(&mut self, dice: &mut Dice<'_>, count: usize, role: u32) -> vertexlight_input {
-        let vertexlight_output { role, format, data, stride, flags, reserved, planes } = self.output(dice, count, role);
-        vertexlight_input { role, format, data, stride, flags, reserved, planes: planes.map(<*mut f32>::cast_const) }
+        let vertexlight_output { role, format, data, stride, flags, reserved, planes } =
+            self.output(dice, count, role);
+        vertexlight_input {
+            role,
+            format,
+            data,
+            stride,
+            flags,
+            reserved,
+            planes: planes.map(<*mut f32>::cast_const),
+        }
     }
 }
 
@@ -91,15 +109,36 @@ unsafe fn shade(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexl
             outputs.push(buffers.output(dice, count, role));
         }
     }
-    let (from, to) = dice.pick(&[(VERTEXLIGHT_IN_POSITIONS, VERTEXLIGHT_OUT_CLIP_POSITIONS), (VERTEXLIGHT_IN_NORMALS, VERTEXLIGHT_OUT_EYE_NORMALS)]);
+    let (from, to) = dice.pick(&[
+        (VERTEXLIGHT_IN_POSITIONS, VERTEXLIGHT_OUT_CLIP_POSITIONS),
+        (VERTEXLIGHT_IN_NORMALS, VERTEXLIGHT_OUT_EYE_NORMALS),
+    ]);
     let (from, to) = (buffers.input(dice, count, from), buffers.output(dice, count, to));
     let (before, mut summary) = (buffers.clone(), vertexlight_clip_summary::default());
     let summary = dice.pick(&[null_mut(), null_mut(), &raw mut summary]);
     // SAFETY: each stream has `count` elements, or is null.
     let status = unsafe {
-        match dice.pick(&[Some(vertexlight_shade as unsafe extern "C" fn(_, _, _, _, _, _, _) -> _), Some(vertexlight_par_shade), None]) {
-            Some(shade) => shade(shader, count, inputs.as_ptr(), inputs.len(), outputs.as_ptr(), outputs.len(), summary),
-            None => vertexlight_transform(lighting::IDENTITY.as_ptr().cast(), count, maybe(dice, &from), maybe(dice, &to), null()),
+        match dice.pick(&[
+            Some(vertexlight_shade as unsafe extern "C" fn(_, _, _, _, _, _, _) -> _),
+            Some(vertexlight_par_shade),
+            None,
+        ]) {
+            Some(shade) => shade(
+                shader,
+                count,
+                inputs.as_ptr(),
+                inputs.len(),
+                outputs.as_ptr(),
+                outputs.len(),
+                summary,
+            ),
+            None => vertexlight_transform(
+                lighting::IDENTITY.as_ptr().cast(),
+                count,
+                maybe(dice, &from),
+                maybe(dice, &to),
+                null(),
+            ),
         }
     };
     assert!(status == VERTEXLIGHT_OK || before == buffers, "a failed call wrote");
@@ -108,7 +147,8 @@ unsafe fn shade(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexl
 
 unsafe fn call(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexlight_status {
     let (count, floats) = (dice.below(3), [(); 28].map(|()| dice.between(-2.0, 2.0)));
-    let [viewer_is_direction, harmonics_kind, normals, specular, clamp, cap_diffuse] = [2, 6, 4, 4, 2, 2].map(|end| dice.below(end) as u32);
+    let [viewer_is_direction, harmonics_kind, normals, specular, clamp, cap_diffuse] =
+        [2, 6, 4, 4, 2, 2].map(|end| dice.below(end) as u32);
     let scene = vertexlight_scene {
         viewer: dice.vector(2.0).into(),
         viewer_is_direction,
@@ -133,38 +173,97 @@ unsafe fn call(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexli
     }
     // SAFETY: each pointer is null, or to a live value with at least `count` elements.
     unsafe {
-        let (gl, d3d) = (spoiled(dice, vertexlight_default_opengl_state()), spoiled(dice, vertexlight_default_direct3d9_state()));
+        let (gl, d3d) = (
+            spoiled(dice, vertexlight_default_opengl_state()),
+            spoiled(dice, vertexlight_default_direct3d9_state()),
+        );
         match dice.below(20) {
-            0 => set_lights!(vertexlight_shader_set_scene, vertexlight_shader_set_light, scene, vertexlight_default_light()),
-            1 => set_lights!(vertexlight_shader_set_opengl, vertexlight_shader_set_opengl_light, gl, vertexlight_default_opengl_light(0)),
-            2 => set_lights!(vertexlight_shader_set_direct3d9, vertexlight_shader_set_direct3d9_light, d3d, vertexlight_default_direct3d9_light()),
-            3 => set_lights!(vertexlight_shader_set_unity, vertexlight_shader_set_unity_light, scene, vertexlight_default_unity_light()),
-            4 => set_lights!(vertexlight_shader_set_gltf, vertexlight_shader_set_gltf_light, scene, vertexlight_default_gltf_light(count as u32 + 1)),
+            0 => set_lights!(
+                vertexlight_shader_set_scene,
+                vertexlight_shader_set_light,
+                scene,
+                vertexlight_default_light()
+            ),
+            1 => set_lights!(
+                vertexlight_shader_set_opengl,
+                vertexlight_shader_set_opengl_light,
+                gl,
+                vertexlight_default_opengl_light(0)
+            ),
+            2 => set_lights!(
+                vertexlight_shader_set_direct3d9,
+                vertexlight_shader_set_direct3d9_light,
+                d3d,
+                vertexlight_default_direct3d9_light()
+            ),
+            3 => set_lights!(
+                vertexlight_shader_set_unity,
+                vertexlight_shader_set_unity_light,
+                scene,
+                vertexlight_default_unity_light()
+            ),
+            4 => set_lights!(
+                vertexlight_shader_set_gltf,
+                vertexlight_shader_set_gltf_light,
+                scene,
+                vertexlight_default_gltf_light(count as u32 + 1)
+            ),
             5 => {
                 let [front, back] = [(); 2].map(|()| spoiled(dice, vertexlight_default_material()));
                 vertexlight_shader_set_material(shader, maybe(dice, &front), maybe(dice, &back))
             }
             6 => vertexlight_shader_set_opengl_materials(shader, maybe(dice, &gl)),
             7 => vertexlight_shader_set_direct3d9_material(shader, maybe(dice, &d3d)),
-            8 => vertexlight_shader_set_unity_surface(shader, &spoiled(dice, vertexlight_default_unity_surface())),
+            8 => vertexlight_shader_set_unity_surface(
+                shader,
+                &spoiled(dice, vertexlight_default_unity_surface()),
+            ),
             9 => {
                 let model = spoiled(dice, lighting::IDENTITY);
-                vertexlight_shader_set_model(shader, maybe(dice, &model).cast(), dice.pick(&[null(), floats.as_ptr()]))
+                vertexlight_shader_set_model(
+                    shader,
+                    maybe(dice, &model).cast(),
+                    dice.pick(&[null(), floats.as_ptr()]),
+                )
             }
-            10 | 11 => vertexlight_shader_set_projection(shader, count as u32, maybe(dice, &floats).cast(), maybe(dice, &floats).cast()),
+            10 | 11 => vertexlight_shader_set_projection(
+                shader,
+                count as u32,
+                maybe(dice, &floats).cast(),
+                maybe(dice, &floats).cast(),
+            ),
             12 => vertexlight_shader_set_fog(shader, &spoiled(dice, vertexlight_default_fog())),
             13 => vertexlight_shader_set_backend(shader, vertexlight_backend_name(count)),
             14 => {
-                let (mut size, interface) = (dice.below(1 << 15), spoiled(dice, vertexlight_default_wgsl_interface()));
+                let (mut size, interface) =
+                    (dice.below(1 << 15), spoiled(dice, vertexlight_default_wgsl_interface()));
                 let mut buffer = vec![0_u8; size];
                 match dice.one_in(2) {
-                    true => vertexlight_wgsl_source(shader, maybe(dice, &interface), buffer.as_mut_ptr().cast(), &mut size),
-                    false => vertexlight_wgsl_parameters(shader, &interface, buffer.as_mut_ptr().cast(), &mut size),
+                    true => vertexlight_wgsl_source(
+                        shader,
+                        maybe(dice, &interface),
+                        buffer.as_mut_ptr().cast(),
+                        &mut size,
+                    ),
+                    false => vertexlight_wgsl_parameters(
+                        shader,
+                        &interface,
+                        buffer.as_mut_ptr().cast(),
+                        &mut size,
+                    ),
                 }
             }
             15 => {
-                let set = if dice.one_in(2) { vertexlight_opengl_light_set_position } else { vertexlight_opengl_light_set_spot_direction };
-                set(&mut vertexlight_default_opengl_light(0), maybe(dice, &floats).cast(), maybe(dice, &floats).cast())
+                let set = if dice.one_in(2) {
+                    vertexlight_opengl_light_set_position
+                } else {
+                    vertexlight_opengl_light_set_spot_direction
+                };
+                set(
+                    &mut vertexlight_default_opengl_light(0),
+                    maybe(dice, &floats).cast(),
+                    maybe(dice, &floats).cast(),
+                )
             }
             _ => shade(dice, shader),
         }
@@ -180,7 +279,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             let target = if dice.one_in(40) { null_mut() } else { shader };
             let status = call(dice, target);
             assert_ne!(status, VERTEXLIGHT_INTERNAL_ERROR);
-            assert!(status == VERTEXLIGHT_OK || !CStr::from_ptr(vertexlight_last_error()).is_empty());
+            assert!(
+                status == VERTEXLIGHT_OK || !CStr::from_ptr(vertexlight_last_error()).is_empty()
+            );
         }
         vertexlight_shader_free(shader);
     }

@@ -2,9 +2,9 @@
 
 #![no_main]
 
-use vertexlight_testkit::{Dice, Engine, checks};
+use vertexlight_testkit::{Dice, Engine, checks, geometry};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| checks::robust(
-    &Engine::backends(),
-    &mut Dice::wild(bytes)
-));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    checks::robust(&Engine::backends(), &mut Dice::wild(bytes));
+    geometry::robust(&mut Dice::wild(bytes));
+});

@@ -15,7 +15,9 @@
 use super::rgb;
 use crate::error::Error;
 use crate::math::matrix::{DRIFT, IDENTITY, Wide, rigid_rows};
-use crate::scene::{Attenuation, ColorSource, Cone, Fog, Highlight, Models, Normals, Scene, Secondary, Term, Viewer};
+use crate::scene::{
+    Attenuation, ColorSource, Cone, Fog, Highlight, Models, Normals, Scene, Secondary, Term, Viewer,
+};
 use crate::shader::Shader;
 
 /// `D3DLIGHTTYPE`.
@@ -254,8 +256,10 @@ impl State {
             true => (specular, self.specular_source, power),
             false => ([0.0; 4], Source::Material, 0.0),
         };
-        let sources = [self.emissive_source, self.ambient_source, self.diffuse_source, specular_source];
-        let mut material = super::blinn([emissive, ambient, diffuse, specular], sources.map(source), power);
+        let sources =
+            [self.emissive_source, self.ambient_source, self.diffuse_source, specular_source];
+        let mut material =
+            super::blinn([emissive, ambient, diffuse, specular], sources.map(source), power);
         (material.colors[Term::Specular as usize], material.lenient) = (specular, true);
         (material.highlight, material.secondary) = match self.specular_enable {
             true => (Highlight::Blinn, Secondary::Highlight),
@@ -297,11 +301,7 @@ impl State {
     ///
     /// # Errors
     /// As [`Shader::new`].
-    pub fn shader(
-        &self,
-        lights: &[crate::Light],
-        world: &[[f32; 4]; 4],
-    ) -> Result<Shader, Error> {
+    pub fn shader(&self, lights: &[crate::Light], world: &[[f32; 4]; 4]) -> Result<Shader, Error> {
         let mut shader = Shader::new(&self.scene(lights), &self.material(), world)?;
         self.fog().map_or(Ok(()), |fog| shader.set_fog(&fog))?;
         Ok(shader)

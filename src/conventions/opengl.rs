@@ -13,7 +13,9 @@ use super::rgb;
 use crate::error::Error;
 use crate::math::matrix::Wide;
 use crate::math::scalar::{narrow, saturate, widen};
-use crate::scene::{Attenuation, ColorSource, Cone, Fog, Models, Normals, Place, Scene, Term, Viewer};
+use crate::scene::{
+    Attenuation, ColorSource, Cone, Fog, Models, Normals, Place, Scene, Term, Viewer,
+};
 use crate::shader::Shader;
 
 /// The `glLight` parameters of one enabled light. Converts to a [`Light`](crate::Light).
@@ -277,7 +279,12 @@ impl State {
     /// # Errors
     /// As [`Shader::new`]. The shader is then unchanged.
     pub fn apply(&self, lights: &[crate::Light], shader: &mut Shader) -> Result<(), Error> {
-        shader.set_state(&self.scene(lights), &self.front_material(), Some(&self.back_material()), self.fog())
+        shader.set_state(
+            &self.scene(lights),
+            &self.front_material(),
+            Some(&self.back_material()),
+            self.fog(),
+        )
     }
 
     /// The scene and both materials in one shader.
@@ -307,9 +314,11 @@ impl State {
             Some(Mode::Specular) => &[Term::Specular],
             Some(Mode::AmbientAndDiffuse) => &[Term::Ambient, Term::Diffuse],
         };
-        let (mut colors, mut sources) = ([gl.emission, gl.ambient, gl.diffuse, gl.specular], [ColorSource::Material; 4]);
+        let (mut colors, mut sources) =
+            ([gl.emission, gl.ambient, gl.diffuse, gl.specular], [ColorSource::Material; 4]);
         for &term in terms {
-            (colors[term as usize], sources[term as usize]) = (self.current_color, ColorSource::Colors);
+            (colors[term as usize], sources[term as usize]) =
+                (self.current_color, ColorSource::Colors);
         }
         super::blinn(colors, sources, gl.shininess).with_zero_to_the_zero_as_one(true)
     }

@@ -103,7 +103,10 @@ impl SurfaceOutput {
     }
 
     fn finish(&self, material: Material) -> Material {
-        material.with_emissive(self.emission).with_alpha(self.alpha).with_sources([ColorSource::Material; 4])
+        material
+            .with_emissive(self.emission)
+            .with_alpha(self.alpha)
+            .with_sources([ColorSource::Material; 4])
     }
 }
 
@@ -112,7 +115,8 @@ impl SurfaceOutput {
 pub fn harmonics(sh_a: [[f32; 4]; 3], sh_b: [[f32; 4]; 3], sh_c: [f32; 4]) -> Harmonics {
     let (a, b) =
         (|i: usize| sh_a.map(|channel| channel[i]), |i: usize| sh_b.map(|channel| channel[i]));
-    Harmonics::from_polynomial([a(3), a(0), a(1), a(2), b(0), b(1), b(2), b(3), rgb(sh_c)]).with_clamp()
+    Harmonics::from_polynomial([a(3), a(0), a(1), a(2), b(0), b(1), b(2), b(3), rgb(sh_c)])
+        .with_clamp()
 }
 
 fn from_position(position: [f32; 4], color: [f32; 4], attenuation: Attenuation) -> Light {

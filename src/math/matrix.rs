@@ -112,7 +112,10 @@ pub(crate) fn rigid_rows(matrix: &Matrix4, tolerance: f32) -> (bool, [Quad; 3]) 
     let excess = each!(i < 3 => (combine(&rows, columns[i]) - identity[i]) * Quad::from_array([0.5, 0.5, 0.5, 0.0]));
     let stretch = excess[0].abs() + excess[1].abs() + excess[2].abs();
     let error = stretch + (bottom - identity[3]).abs() * (tolerance / DRIFT);
-    (error.simd_lt(Quad::splat(tolerance)).all(), each!(i < 3 => rows[i] - combine(&excess, rows[i])))
+    (
+        error.simd_lt(Quad::splat(tolerance)).all(),
+        each!(i < 3 => rows[i] - combine(&excess, rows[i])),
+    )
 }
 
 /// Each value is finite.

@@ -103,9 +103,10 @@ fn sweep(function: Function, [low, high]: [f32; 2], step: usize) {
 fn sweep_all(step: usize) {
     use Function::*;
     let powers = [0.001, 1.0 / 2.4, 1.0, 2.4, -3.0, 128.0, 5000.0].map(Pow);
-    for function in [Rsqrt, RsqrtQuick, RsqrtEstimate, RsqrtRough, RecipEstimate, ToLinear, FromLinear]
-        .into_iter()
-        .chain(powers)
+    for function in
+        [Rsqrt, RsqrtQuick, RsqrtEstimate, RsqrtRough, RecipEstimate, ToLinear, FromLinear]
+            .into_iter()
+            .chain(powers)
     {
         sweep(function, function.domain(), step);
         if step > 1 {

@@ -20,14 +20,20 @@ use crate::terms::color::{Mixer, TINT_STREAMS};
 use crate::terms::transform::Pattern;
 
 /// The colour and specular outputs of the front, and of the back.
-const OUTPUTS: [[Stream; 2]; 2] = [[Stream::Output, Stream::SpecularOutput], [Stream::BackOutput, Stream::BackSpecularOutput]];
+const OUTPUTS: [[Stream; 2]; 2] =
+    [[Stream::Output, Stream::SpecularOutput], [Stream::BackOutput, Stream::BackSpecularOutput]];
 
 /// A side has a sum for each tint, of which this is the one that no vertex colour multiplies.
 const UNTINTED: usize = 0;
 
 /// Planning is a good part of a small draw, so it has shorter copies for one-sided calls that have
 /// none of these streams, and whose terms have one of the usual sets of tints.
-const UNUSUAL: StreamSet = StreamSet::of(&[Stream::Surface, Stream::Occlusion, Stream::BackOutput, Stream::BackSpecularOutput]);
+const UNUSUAL: StreamSet = StreamSet::of(&[
+    Stream::Surface,
+    Stream::Occlusion,
+    Stream::BackOutput,
+    Stream::BackSpecularOutput,
+]);
 const NO_TINTS: u32 = 0;
 const AMBIENT_AND_DIFFUSE: u32 = u32::from_le_bytes([0, 1, 1, 0]);
 const DIFFUSE: u32 = u32::from_le_bytes([0, 0, 1, 0]);
@@ -81,8 +87,12 @@ struct SidePlan<'a> {
 /// Whether a specular output takes the fog factor for its alpha, as Direct3D's does.
 #[inline(always)]
 pub(super) fn fogs_specular(state: &State, call: &Call<'_>) -> bool {
-    let fogs = |side: &Side, stream| side.material.secondary != Secondary::Opaque && writes_alpha(call.outputs.get(stream));
-    state.fog.is_some() && (fogs(&state.front, Stream::SpecularOutput) || fogs(state.back(), Stream::BackSpecularOutput))
+    let fogs = |side: &Side, stream| {
+        side.material.secondary != Secondary::Opaque && writes_alpha(call.outputs.get(stream))
+    };
+    state.fog.is_some()
+        && (fogs(&state.front, Stream::SpecularOutput)
+            || fogs(state.back(), Stream::BackSpecularOutput))
 }
 
 #[inline(always)]
@@ -92,15 +102,27 @@ fn writes_alpha(output: Option<&View<'_, Exclusive>>) -> bool {
 
 impl<'a> Plan<'a> {
     #[inline(always)]
-    pub(super) fn light(&mut self, state: &'a State, call: &Call<'a>, fog: Option<Plane>, room: &'a mut Constants<'a>) -> Result<(), Error> {
+    pub(super) fn light(
+        &mut self,
+        state: &'a State,
+        call: &Call<'a>,
+        fog: Option<Plane>,
+        room: &'a mut Constants<'a>,
+    ) -> Result<(), Error> {
         if !call.present.meets(COLOR_OUTPUTS) {
             return Ok(());
         }
         match u32::from_le_bytes(state.front.tints.among(call.present)) {
-            _ if call.present.meets(const { StreamSet::of(&OUTPUTS[1]) }) => self.light_sides::<2, ANY_TINTS>(state, call, fog, room),
-            _ if call.present.meets(UNUSUAL) => self.light_sides::<1, ANY_TINTS>(state, call, fog, room),
+            _ if call.present.meets(const { StreamSet::of(&OUTPUTS[1]) }) => {
+                self.light_sides::<2, ANY_TINTS>(state, call, fog, room)
+            }
+            _ if call.present.meets(UNUSUAL) => {
+                self.light_sides::<1, ANY_TINTS>(state, call, fog, room)
+            }
             NO_TINTS => self.light_sides::<1, NO_TINTS>(state, call, fog, room),
-            AMBIENT_AND_DIFFUSE => self.light_sides::<1, AMBIENT_AND_DIFFUSE>(state, call, fog, room),
+            AMBIENT_AND_DIFFUSE => {
+                self.light_sides::<1, AMBIENT_AND_DIFFUSE>(state, call, fog, room)
+            }
             DIFFUSE => self.light_sides::<1, DIFFUSE>(state, call, fog, room),
             _ => self.light_sides::<1, ANY_TINTS>(state, call, fog, room),
         }
@@ -116,26 +138,72 @@ impl<'a> Plan<'a> {
     ) -> Result<(), Error> {
         // Every option is named, so that a new one cannot be forgotten. Those that are ignored
         // are already in the state's constants.
-        let Setting { viewer, ref harmonics, normals, clamp, cap_diffuse, separate_specular, ambient: _, models: _, view: _, lights_in_eye_space: _ } = state.setting;
+        let Setting {
+            viewer,
+            ref harmonics,
+            normals,
+            clamp,
+            cap_diffuse,
+            separate_specular,
+            ambient: _,
+            models: _,
+            view: _,
+            lights_in_eye_space: _,
+        } = state.setting;
         let (lights, normalized) = (&state.lights, normals == Normals::Normalized);
-        let starts_with_directional = lights.each.first().is_some_and(|light| !light.shape.at_point);
+        let starts_with_directional =
+            lights.each.first().is_some_and(|light| !light.shape.at_point);
 
         let mut multipliers = Multipliers::default();
-        let call = &Call { present: if TINTS == ANY_TINTS { call.present } else { call.present.without(UNUSUAL) }, ..*call };
-        let front = self.side::<TINTS>(state, call, 0, separate_specular, starts_with_directional, &mut multipliers);
-        let back = if SIDES == 2 { Some(self.side::<TINTS>(state, call, 1, separate_specular, starts_with_directional, &mut multipliers)) } else { None };
+        let call = &Call {
+            present: if TINTS == ANY_TINTS { call.present } else { call.present.without(UNUSUAL) },
+            ..*call
+        };
+        let front = self.side::<TINTS>(
+            state,
+            call,
+            0,
+            separate_specular,
+            starts_with_directional,
+            &mut multipliers,
+        );
+        let back = if SIDES == 2 {
+            Some(self.side::<TINTS>(
+                state,
+                call,
+                1,
+                separate_specular,
+                starts_with_directional,
+                &mut multipliers,
+            ))
+        } else {
+            None
+        };
         let shines = front.shines || back.as_ref().is_some_and(|back| back.shines);
-        self.prepare(state, call, lights.any.at_point || shines && viewer.is_point(), multipliers.packed.is_some(), normals_and_colors)?;
+        self.prepare(
+            state,
+            call,
+            lights.any.at_point || shines && viewer.is_point(),
+            multipliers.packed.is_some(),
+            normals_and_colors,
+        )?;
 
         let (first, second) = (&front, back.as_ref().unwrap_or(&front));
-        let shared = SIDES == 2 && state.sides_share_highlight && first.shines && second.shines && !first.highlight_has_alpha && !second.highlight_has_alpha;
+        let shared = SIDES == 2
+            && state.sides_share_highlight
+            && first.shines
+            && second.shines
+            && !first.highlight_has_alpha
+            && !second.highlight_has_alpha;
         let mut specular = |side: &SidePlan<'a>, sides| Specular {
             material: side.side,
             sides,
             sums: [side.sum(Term::Specular), second.sum(Term::Specular)],
             has_alpha: side.highlight_has_alpha,
             // Where 0⁰ is 1, only the facing test keeps a zero normal's halfway product from showing.
-            has_halfway: side.side.highlight == Highlight::Blinn && !viewer.is_point() && (side.side.gate.bias == 0.0 || side.side.gate.facing_above == 0.0),
+            has_halfway: side.side.highlight == Highlight::Blinn
+                && !viewer.is_point()
+                && (side.side.gate.bias == 0.0 || side.side.gate.facing_above == 0.0),
             normalized,
             sight: self.take(SIGHT_PLANES),
         };
@@ -149,13 +217,19 @@ impl<'a> Plan<'a> {
             },
             starts: [first.diffuse_start(), second.diffuse_start()],
             speculars: [
-                first.shines.then(|| specular(first, if shared { Sides::Both } else { Sides::Front })),
+                first
+                    .shines
+                    .then(|| specular(first, if shared { Sides::Both } else { Sides::Front })),
                 (SIDES == 2 && second.shines && !shared).then(|| specular(second, Sides::Back)),
             ],
         });
         for specular in light_loop.speculars[..SIDES].iter().flatten() {
             if lights.any.point_shines || !specular.has_halfway {
-                self.push(Step::Sight { specular, viewer: &state.viewer, is_local: viewer.is_point() });
+                self.push(Step::Sight {
+                    specular,
+                    viewer: &state.viewer,
+                    is_local: viewer.is_point(),
+                });
             }
         }
         self.push(Step::Lights(light_loop));
@@ -181,11 +255,25 @@ impl<'a> Plan<'a> {
 
     /// Fetches the vertices, and takes them into the model's frame.
     #[inline(always)]
-    fn prepare(&mut self, state: &'a State, call: &Call<'a>, needs_positions: bool, packed_colors: bool, joined: &'a mut Option<View<'a, Shared>>) -> Result<(), Error> {
+    fn prepare(
+        &mut self,
+        state: &'a State,
+        call: &Call<'a>,
+        needs_positions: bool,
+        packed_colors: bool,
+        joined: &'a mut Option<View<'a, Shared>>,
+    ) -> Result<(), Error> {
         let Some(normals) = call.vertices.get(Stream::Normals) else {
-            return Err(Error::Missing { stream: call.present.first_of(COLOR_OUTPUTS).unwrap_or(Stream::Output), needs: "normals" });
+            return Err(Error::Missing {
+                stream: call.present.first_of(COLOR_OUTPUTS).unwrap_or(Stream::Output),
+                needs: "normals",
+            });
         };
-        if needs_positions && self.fetch_positions(call.vertices.get(Stream::Positions).ok_or(Error::MissingPositions)?) {
+        if needs_positions
+            && self.fetch_positions(
+                call.vertices.get(Stream::Positions).ok_or(Error::MissingPositions)?,
+            )
+        {
             self.push(Step::Divide(Plane::POSITION));
         }
         let colors = call.vertices.get(Stream::Colors).filter(|_| packed_colors);
@@ -211,9 +299,18 @@ impl<'a> Plan<'a> {
             Distortion::Triangular => (Pattern::Upper, Pattern::Lower),
             _ => (Pattern::Full, Pattern::Full),
         };
-        self.push(Step::Distort { vector: Plane::NORMAL, matrix: &frame.normal_matrix, pattern: of_normals });
+        self.push(Step::Distort {
+            vector: Plane::NORMAL,
+            matrix: &frame.normal_matrix,
+            pattern: of_normals,
+        });
         if needs_positions && frame.distortion == Distortion::Projective {
-            self.push(Step::Project { to: Plane::POSITION, matrix: &frame.position_matrix, has_w: false, depth_only: false });
+            self.push(Step::Project {
+                to: Plane::POSITION,
+                matrix: &frame.position_matrix,
+                has_w: false,
+                depth_only: false,
+            });
             self.push(Step::Divide(Plane::POSITION));
         } else if needs_positions {
             let [matrix @ .., _] = &frame.position_matrix;
@@ -234,7 +331,8 @@ impl<'a> Plan<'a> {
     ) -> SidePlan<'a> {
         let (side, any) = (if index == 0 { &state.front } else { state.back() }, state.lights.any);
         let outputs = each!(i < 2 => call.outputs.get(OUTPUTS[index][i]));
-        let tints = if TINTS == ANY_TINTS { side.tints.among(call.present) } else { TINTS.to_le_bytes() };
+        let tints =
+            if TINTS == ANY_TINTS { side.tints.among(call.present) } else { TINTS.to_le_bytes() };
         let sum_of = each!(term < 4 => usize::from(tints[term]).min(2));
         let factors = each!(term < 4 => match sum_of[term] != UNTINTED && side.tints.replaces(Term::ALL[term]) {
             true => Quad::ONE,
@@ -243,16 +341,29 @@ impl<'a> Plan<'a> {
         let [emissive, ambient, diffuse, specular] = sum_of;
 
         let is_separate = separate_specular.unwrap_or(outputs[1].is_some());
-        let shines = side.highlight != Highlight::None && any.shines && factors[Term::Specular as usize] != Quad::ZERO && outputs[usize::from(is_separate)].is_some();
-        let highlight_has_alpha = shines && is_separate && side.material.secondary == Secondary::Highlight && any.specular_alpha && state.fog.is_none() && writes_alpha(outputs[1]);
+        let shines = side.highlight != Highlight::None
+            && any.shines
+            && factors[Term::Specular as usize] != Quad::ZERO
+            && outputs[usize::from(is_separate)].is_some();
+        let highlight_has_alpha = shines
+            && is_separate
+            && side.material.secondary == Secondary::Highlight
+            && any.specular_alpha
+            && state.fog.is_none()
+            && writes_alpha(outputs[1]);
         let separate = (shines && is_separate).then(|| {
             let to = self.take(4);
-            self.push(Step::Fill { to, channels: 3 + usize::from(highlight_has_alpha), value: [0.0; 4] });
+            self.push(Step::Fill {
+                to,
+                channels: 3 + usize::from(highlight_has_alpha),
+                value: [0.0; 4],
+            });
             to
         });
 
         let ambient_varies = any.ambient || state.setting.harmonics.is_some();
-        let passes_second = side.material.secondary == Secondary::SecondColors && outputs[1].is_some();
+        let passes_second =
+            side.material.secondary == Secondary::SecondColors && outputs[1].is_some();
         let (mut starts, mut planes) = ([Quad::ZERO; 3], [None; 3]);
         let _ = each!(sum < 3 => {
             if sum == ambient {
@@ -276,7 +387,18 @@ impl<'a> Plan<'a> {
                 }
             }
         });
-        SidePlan { side, outputs, sum_of, factors, greatest_factor: state.lights.greatest_factor, starts, planes, shines, separate, highlight_has_alpha }
+        SidePlan {
+            side,
+            outputs,
+            sum_of,
+            factors,
+            greatest_factor: state.lights.greatest_factor,
+            starts,
+            planes,
+            shines,
+            separate,
+            highlight_has_alpha,
+        }
     }
 
     #[inline(never)]
@@ -294,17 +416,29 @@ impl<'a> Plan<'a> {
 
     /// Mixes a side's sums into its outputs.
     #[inline(always)]
-    fn finish(&mut self, side: &SidePlan<'a>, multipliers: &mut Multipliers, fog: Option<Plane>, limit: Limit) {
+    fn finish(
+        &mut self,
+        side: &SidePlan<'a>,
+        multipliers: &mut Multipliers,
+        fog: Option<Plane>,
+        limit: Limit,
+    ) {
         let is_stored = self.store_tinted(side, multipliers);
-        let specular_is_tinted = side.separate.is_some() && side.sum_of[Term::Specular as usize] == 1;
+        let specular_is_tinted =
+            side.separate.is_some() && side.sum_of[Term::Specular as usize] == 1;
         if let Some(format) = multipliers.packed.take_if(|_| !is_stored || specular_is_tinted) {
             let rgb = self.take(4);
-            self.push(Step::Unpack { from: Plane::PACKED_COLOR, to: rgb, is_bgra: format == Format::Bgra8 });
+            self.push(Step::Unpack {
+                from: Plane::PACKED_COLOR,
+                to: rgb,
+                is_bgra: format == Format::Bgra8,
+            });
             multipliers.tints[1] = Some(Fetched { rgb, alpha: Some(rgb.plus(3)) });
         }
         let Multipliers { tints, surface, occlusion, .. } = *multipliers;
         let tint_of = |term: Term| tints[side.sum_of[term as usize]];
-        let (occlusion, surface_rgb) = (occlusion.map(Factor::Scalar), surface.map(|surface| Factor::Rgb(surface.rgb)));
+        let (occlusion, surface_rgb) =
+            (occlusion.map(Factor::Scalar), surface.map(|surface| Factor::Rgb(surface.rgb)));
 
         if let Some(to) = side.outputs[0].filter(|_| !is_stored) {
             let occluded = occlusion.map(|occlusion| {
@@ -312,7 +446,8 @@ impl<'a> Plan<'a> {
                 (occlusion, Some(self.tinted(emissive, tint_of(Term::Emissive))))
             });
             let sums = each!(sum < 3 => side.color(sum));
-            let has_light = |sum: usize| side.planes[sum].is_some() || side.starts[sum] != Quad::ZERO;
+            let has_light =
+                |sum: usize| side.planes[sum].is_some() || side.starts[sum] != Quad::ZERO;
             let tinted = each!(i < 2 => tints[i + 1].filter(|_| has_light(i + 1)).map(|tint| (sums[i + 1], Factor::Rgb(tint.rgb))));
             let color = self.mix(sums[UNTINTED], tinted, occluded, surface_rgb);
 
@@ -326,18 +461,38 @@ impl<'a> Plan<'a> {
         }
 
         if let Some(to) = side.outputs[1] {
-            let (black, zero, one) = (constant(Quad::ZERO), Channel::Constant(0.0), Channel::Constant(1.0));
+            let (black, zero, one) =
+                (constant(Quad::ZERO), Channel::Constant(0.0), Channel::Constant(1.0));
             let (color, alpha) = match (side.side.material.secondary, side.separate, tints[2]) {
                 // The product is a copy, which storing may change.
-                (Secondary::SecondColors, _, Some(second)) => (self.tinted(constant(Quad::ONE), Some(second)), self.times_alpha(one, Some(second))),
+                (Secondary::SecondColors, _, Some(second)) => (
+                    self.tinted(constant(Quad::ONE), Some(second)),
+                    self.times_alpha(one, Some(second)),
+                ),
                 (_, Some(planes), _) => {
                     let highlight = self.tinted(Color::Planes(planes), tint_of(Term::Specular));
-                    let alpha = if side.highlight_has_alpha { self.times_alpha(Channel::Plane(planes.plus(3)), tint_of(Term::Specular)) } else { zero };
-                    (self.mix(highlight, [], occlusion.map(|occlusion| (occlusion, None)), surface_rgb), alpha)
+                    let alpha = if side.highlight_has_alpha {
+                        self.times_alpha(Channel::Plane(planes.plus(3)), tint_of(Term::Specular))
+                    } else {
+                        zero
+                    };
+                    (
+                        self.mix(
+                            highlight,
+                            [],
+                            occlusion.map(|occlusion| (occlusion, None)),
+                            surface_rgb,
+                        ),
+                        alpha,
+                    )
                 }
                 _ => (black, zero),
             };
-            let fourth = if side.side.material.secondary == Secondary::Opaque { one } else { fog.map_or(alpha, Channel::Plane) };
+            let fourth = if side.side.material.secondary == Secondary::Opaque {
+                one
+            } else {
+                fog.map_or(alpha, Channel::Plane)
+            };
             let first = self.planes_of(color);
             self.store(to, Computed { first, fourth, limit });
         }
@@ -346,10 +501,18 @@ impl<'a> Plan<'a> {
     /// Writes a side's colour in one step, if an 8-bit vertex colour is all that multiplies it.
     #[inline(always)]
     fn store_tinted(&mut self, side: &SidePlan<'a>, multipliers: &Multipliers) -> bool {
-        let Multipliers { packed: Some(format), surface: None, occlusion: None, .. } = *multipliers else { return false };
+        let Multipliers { packed: Some(format), surface: None, occlusion: None, .. } = *multipliers
+        else {
+            return false;
+        };
         let (Some(to), Some(sum)) = (side.outputs[0], side.planes[1]) else { return false };
-        let has_tints_alpha = side.sum_of[Term::Diffuse as usize] == 1 && side.factors[Term::Diffuse as usize].as_array()[3] == 1.0;
-        let suits = to.format() == format && to.handling == Handling::PLAIN && has_tints_alpha && side.planes[2].is_none() && side.starts[2] == Quad::ZERO;
+        let has_tints_alpha = side.sum_of[Term::Diffuse as usize] == 1
+            && side.factors[Term::Diffuse as usize].as_array()[3] == 1.0;
+        let suits = to.format() == format
+            && to.handling == Handling::PLAIN
+            && has_tints_alpha
+            && side.planes[2].is_none()
+            && side.starts[2] == Quad::ZERO;
         if suits {
             self.push(Step::StoreTintedColors { to, sum, addend: side.color(UNTINTED) });
         }
@@ -404,8 +567,16 @@ impl SidePlan<'_> {
     /// Where a term adds up. The planes mean nothing if no light adds to it.
     #[inline(always)]
     fn sum(&self, term: Term) -> Sum {
-        let planes = self.separate.filter(|_| term == Term::Specular).or(self.planes[self.sum_of[term as usize]]);
-        Sum { planes: planes.unwrap_or(Plane::FALLOFF), factor: self.factors[term as usize].fast_min(self.greatest_factor).fast_max(-self.greatest_factor) }
+        let planes = self
+            .separate
+            .filter(|_| term == Term::Specular)
+            .or(self.planes[self.sum_of[term as usize]]);
+        Sum {
+            planes: planes.unwrap_or(Plane::FALLOFF),
+            factor: self.factors[term as usize]
+                .fast_min(self.greatest_factor)
+                .fast_max(-self.greatest_factor),
+        }
     }
 
     #[inline(always)]

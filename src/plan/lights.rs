@@ -37,8 +37,13 @@ impl LightLoop<'_> {
     fn run_culled<R: Register>(&self, tile: &Tile<'_, R>, upcoming: &mut Upcoming) {
         let bounds = cull::bounds(tile);
         for (chunk, lights) in self.lights.each.chunks(cull::LIGHTS_AT_ONCE).enumerate() {
-            let mut reaching = cull::reaching::<R>(&self.lights.spheres[chunk * cull::LIGHTS_AT_ONCE / MAX_LANES..], &bounds);
-            while let index = reaching.trailing_zeros() as usize && let Some(light) = lights.get(index) {
+            let mut reaching = cull::reaching::<R>(
+                &self.lights.spheres[chunk * cull::LIGHTS_AT_ONCE / MAX_LANES..],
+                &bounds,
+            );
+            while let index = reaching.trailing_zeros() as usize
+                && let Some(light) = lights.get(index)
+            {
                 self.add(tile, light, chunk + index == 0);
                 upcoming.prefetch::<R>();
                 reaching &= reaching - 1;
@@ -54,10 +59,19 @@ impl LightLoop<'_> {
             entered!(light::directional(tile, light, &self.diffuse, &self.starts, is_first));
             (tile.every_slot(), tile.every_slot())
         };
-        if light.shines && let Some(specular) = &self.speculars[0] {
-            add_highlight(tile, if specular.sides == Sides::Front { facing } else { lit }, light, specular);
+        if light.shines
+            && let Some(specular) = &self.speculars[0]
+        {
+            add_highlight(
+                tile,
+                if specular.sides == Sides::Front { facing } else { lit },
+                light,
+                specular,
+            );
         }
-        if light.shines && let Some(specular) = &self.speculars[1] {
+        if light.shines
+            && let Some(specular) = &self.speculars[1]
+        {
             add_highlight(tile, lit, light, specular);
         }
     }
@@ -66,7 +80,8 @@ impl LightLoop<'_> {
     #[inline(always)]
     fn point<R: Register>(&self, tile: &Tile<'_, R>, light: &PreparedLight) -> (SlotSet, SlotSet) {
         // A highlight may need less of N·L than diffuse light does.
-        let facing_above = self.speculars[0].as_ref().map_or(0.0, |specular| specular.material.gate.facing_above);
+        let facing_above =
+            self.speculars[0].as_ref().map_or(0.0, |specular| specular.material.gate.facing_above);
         let aim = light::aim(tile, light, facing_above);
         let (mut reached, mut facing) = (tile.every_slot(), tile.every_slot());
         if skips(tile) {
@@ -84,7 +99,12 @@ impl LightLoop<'_> {
 }
 
 #[inline(always)]
-fn add_highlight<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &PreparedLight, specular: &Specular<'_>) {
+fn add_highlight<R: Register>(
+    tile: &Tile<'_, R>,
+    slots: SlotSet,
+    light: &PreparedLight,
+    specular: &Specular<'_>,
+) {
     let is_opposed = !light.has_axis && !light.shape.at_point && specular.has_halfway;
     if slots != SlotSet::EMPTY && !is_opposed {
         highlight(tile, slots, light, specular);
@@ -92,7 +112,12 @@ fn add_highlight<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &Prepar
 }
 
 #[inline(never)]
-fn highlight<R: Register>(tile: &Tile<'_, R>, mut slots: SlotSet, light: &PreparedLight, specular: &Specular<'_>) {
+fn highlight<R: Register>(
+    tile: &Tile<'_, R>,
+    mut slots: SlotSet,
+    light: &PreparedLight,
+    specular: &Specular<'_>,
+) {
     entered!({
         let visible = highlight::base(tile, slots, light, specular);
         if skips(tile) {

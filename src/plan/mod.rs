@@ -31,8 +31,12 @@ use crate::terms::transform::Pattern;
 /// More than a call with every stream and every option has.
 const MOST_STEPS: usize = 112;
 
-const COLOR_OUTPUTS: StreamSet =
-    StreamSet::of(&[Stream::Output, Stream::SpecularOutput, Stream::BackOutput, Stream::BackSpecularOutput]);
+const COLOR_OUTPUTS: StreamSet = StreamSet::of(&[
+    Stream::Output,
+    Stream::SpecularOutput,
+    Stream::BackOutput,
+    Stream::BackSpecularOutput,
+]);
 
 /// One stage, and what it works on.
 #[derive(Clone, Copy)]
@@ -99,7 +103,13 @@ pub(crate) struct Plan<'a> {
 impl<'a> Plan<'a> {
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self { steps: List::new(), free: Plane::FIRST_FREE, spare: None, fetched: StreamSet::default(), culls: false }
+        Self {
+            steps: List::new(),
+            free: Plane::FIRST_FREE,
+            spare: None,
+            fetched: StreamSet::default(),
+            culls: false,
+        }
     }
 
     /// Plans a call of `shade`. Every input is read before any output is written, so an output may
@@ -127,14 +137,24 @@ impl<'a> Plan<'a> {
     }
 
     /// Plans a stand-alone transform of positions.
-    pub(crate) fn positions(&mut self, from: &'a View<'a, Shared>, matrix: &'a Matrix4, to: &'a View<'a, Exclusive>) {
+    pub(crate) fn positions(
+        &mut self,
+        from: &'a View<'a, Shared>,
+        matrix: &'a Matrix4,
+        to: &'a View<'a, Exclusive>,
+    ) {
         let (has_w, clip) = (self.fetch_positions(from), self.take(4));
         self.push(Step::Project { to: clip, matrix, has_w, depth_only: false });
         self.store(to, Computed::planes(clip));
     }
 
     /// Plans a stand-alone transform of normals.
-    pub(crate) fn normals(&mut self, from: &'a View<'a, Shared>, matrix: &'a NormalMatrix, to: &'a View<'a, Exclusive>) {
+    pub(crate) fn normals(
+        &mut self,
+        from: &'a View<'a, Shared>,
+        matrix: &'a NormalMatrix,
+        to: &'a View<'a, Exclusive>,
+    ) {
         let normals = self.take(4);
         self.fetch(from, Plane::NORMAL, 3);
         self.push(Step::EyeNormals { to: normals, matrix, normalize: true });
@@ -168,7 +188,13 @@ impl<'a> Plan<'a> {
     }
 
     #[inline(always)]
-    fn fetch_once(&mut self, stream: Stream, from: &'a View<'a, Shared>, to: Plane, channels: usize) {
+    fn fetch_once(
+        &mut self,
+        stream: Stream,
+        from: &'a View<'a, Shared>,
+        to: Plane,
+        channels: usize,
+    ) {
         if !self.fetched.has(stream) {
             self.fetched = self.fetched.with(stream);
             self.fetch(from, to, channels);
@@ -198,7 +224,9 @@ impl<'a> Plan<'a> {
         let step = match (to.format().is_bytes(), channels) {
             (true, 1) => Step::StoreBytes { to, from, is_float: true },
             (true, _) => Step::StoreColors { to, from, alpha: fourth },
-            (false, 4) => Step::StoreFloats { to, channels, from: [from, self.plane_of(fourth)], limit },
+            (false, 4) => {
+                Step::StoreFloats { to, channels, from: [from, self.plane_of(fourth)], limit }
+            }
             (false, _) => Step::StoreFloats { to, channels, from: [from; 2], limit },
         };
         self.push(step);

@@ -29,11 +29,19 @@ impl Upcoming {
     }
 
     #[inline(never)]
-    pub(super) fn set<'a>(&mut self, streams: impl Iterator<Item = &'a View<'a, Shared>>, vertices: Range<usize>) {
+    pub(super) fn set<'a>(
+        &mut self,
+        streams: impl Iterator<Item = &'a View<'a, Shared>>,
+        vertices: Range<usize>,
+    ) {
         self.spans = List::new();
         for Range { start, end } in streams.flat_map(|stream| stream.spans(&vertices)) {
             // Fields of the same vertices share their cache lines.
-            let is_known = self.spans.as_slice().iter().any(|[known, _]| known.addr().abs_diff(start.addr()) < CACHE_LINE);
+            let is_known = self
+                .spans
+                .as_slice()
+                .iter()
+                .any(|[known, _]| known.addr().abs_diff(start.addr()) < CACHE_LINE);
             if !is_known && self.spans.as_slice().len() < MOST_SPANS {
                 self.spans.push([start, end]);
             }

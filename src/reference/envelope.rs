@@ -40,9 +40,14 @@ impl Envelope {
             })
         };
         let (low, high) = (&self.low, &self.high);
-        let secondary = |lit: &Lit| [lit.specular[0], lit.specular[1], lit.specular[2], lit.specular_alpha];
-        worst(color, low.color, high.color, self.tolerance)
-            .max(worst(specular, secondary(low), secondary(high), self.specular_tolerance))
+        let secondary =
+            |lit: &Lit| [lit.specular[0], lit.specular[1], lit.specular[2], lit.specular_alpha];
+        worst(color, low.color, high.color, self.tolerance).max(worst(
+            specular,
+            secondary(low),
+            secondary(high),
+            self.specular_tolerance,
+        ))
     }
 }
 
@@ -105,7 +110,9 @@ impl Reference<'_> {
         let (mut color, mut highlights) = (Bracket([unlit; 2]), Bracket([V3::ZERO; 2]));
         let mut b = me.abs() + (ma * V3::from(self.scene.setting.ambient)).abs();
         let longest = n.length().max(1.0);
-        for coefficient in self.scene.setting.harmonics.iter().flat_map(|harmonics| harmonics.coefficients) {
+        for coefficient in
+            self.scene.setting.harmonics.iter().flat_map(|harmonics| harmonics.coefficients)
+        {
             let part = (ma * V3::from(coefficient)).abs() * (longest * longest);
             b = b + part;
             color.add(part, [-2.0 * turn, 2.0 * turn]);
@@ -159,17 +166,20 @@ impl Reference<'_> {
     fn ray(&self, place: Place, vertex: &Vertex) -> Ray {
         let from_origin = NUDGE * self.towards(place, V3::ZERO).length();
         let position = terms::point(super::homogeneous(vertex));
-        let vertex_slack = NUDGE * if self.placement.is_affine() {
-            let stretches = V3(self.placement.linear().map(V3::length));
-            (position * stretches).length() / self.placement.0[3][3].abs()
-        } else {
-            // Each of x, y, z and w is as uncertain as the sum of its terms' sizes.
-            let [x, y, z] = position.0;
-            let sizes = M4(self.placement.0.map(|column| column.map(f64::abs))).apply([x, y, z, 1.0].map(f64::abs));
-            let w = self.placement.apply([x, y, z, 1.0])[3].abs();
-            let spread = V3([sizes[0], sizes[1], sizes[2]]).length() + self.offset(vertex).length() * sizes[3];
-            spread / (w - NUDGE * sizes[3]).max(1e-100)
-        };
+        let vertex_slack = NUDGE
+            * if self.placement.is_affine() {
+                let stretches = V3(self.placement.linear().map(V3::length));
+                (position * stretches).length() / self.placement.0[3][3].abs()
+            } else {
+                // Each of x, y, z and w is as uncertain as the sum of its terms' sizes.
+                let [x, y, z] = position.0;
+                let sizes = M4(self.placement.0.map(|column| column.map(f64::abs)))
+                    .apply([x, y, z, 1.0].map(f64::abs));
+                let w = self.placement.apply([x, y, z, 1.0])[3].abs();
+                let spread = V3([sizes[0], sizes[1], sizes[2]]).length()
+                    + self.offset(vertex).length() * sizes[3];
+                spread / (w - NUDGE * sizes[3]).max(1e-100)
+            };
         let slack = if place.is_point() { from_origin + vertex_slack } else { from_origin };
         Ray::new(self.towards(place, self.offset(vertex)), slack)
     }

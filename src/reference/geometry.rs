@@ -49,7 +49,12 @@ pub fn window_position(projection: &Projection, [x, y, z, w]: [f64; 4]) -> Optio
         ClipSpace::OpenGl => ((y / w + 1.0) / 2.0, (z / w + 1.0) / 2.0),
         ClipSpace::Direct3d => ((1.0 - y / w) / 2.0, z / w),
     };
-    Some([left + width * (x / w + 1.0) / 2.0, first_row + height * row, near + (far - near) * depth, 1.0 / w])
+    Some([
+        left + width * (x / w + 1.0) / 2.0,
+        first_row + height * row,
+        near + (far - near) * depth,
+        1.0 / w,
+    ])
 }
 
 /// What [`Outputs::with_fog`](crate::Outputs::with_fog) gets at the depth or distance `c`.

@@ -20,7 +20,9 @@ mod terms;
 mod vector;
 
 pub use self::envelope::Envelope;
-pub use self::geometry::{clip_codes, clip_position, fog_factor, transform_normal, window_position};
+pub use self::geometry::{
+    clip_codes, clip_position, fog_factor, transform_normal, window_position,
+};
 use self::vector::{M4, V3};
 use crate::error::{Error, Part};
 use crate::math::matrix::Wide;
@@ -99,7 +101,13 @@ impl<'a> Reference<'a> {
         let (setting, model) = (&scene.setting, M4::from(model));
         let placement = setting.lighting_view().map_or(model, |view| M4(view.0).times(model));
         let placement = M4(setting.models.without_drift(Wide(placement.0)).0);
-        Ok(Self { scene: *scene, materials: [*material; 2], model, own_normal_matrix: None, placement })
+        Ok(Self {
+            scene: *scene,
+            materials: [*material; 2],
+            model,
+            own_normal_matrix: None,
+            placement,
+        })
     }
 
     /// As [`Shader::with_back_material`](crate::Shader::with_back_material).
@@ -150,16 +158,26 @@ impl<'a> Reference<'a> {
         let (surface, occlusion) = (V3::truncate(vertex.surface), f64::from(vertex.occlusion));
         let (color, specular) =
             (surface * (me + lit * occlusion), surface * highlights * occlusion);
-        let alphas = [alpha * f64::from(vertex.surface[3]), highlight_alpha * material_colors(material, vertex).1[1]];
+        let alphas = [
+            alpha * f64::from(vertex.surface[3]),
+            highlight_alpha * material_colors(material, vertex).1[1],
+        ];
         self.finish(material, vertex, [color, specular], alphas)
     }
 
     /// Puts the highlight where the scene wants it, and clamps.
-    fn finish(&self, material: &Material, vertex: &Vertex, [color, highlight]: [V3; 2], alphas: [f64; 2]) -> Lit {
-        let (V3([r, g, b]), V3([x, y, z]), highlight_alpha) = match self.scene.setting.separate_specular {
-            Some(true) => (color, highlight, alphas[1]),
-            _ => (color + highlight, V3::ZERO, 0.0),
-        };
+    fn finish(
+        &self,
+        material: &Material,
+        vertex: &Vertex,
+        [color, highlight]: [V3; 2],
+        alphas: [f64; 2],
+    ) -> Lit {
+        let (V3([r, g, b]), V3([x, y, z]), highlight_alpha) =
+            match self.scene.setting.separate_specular {
+                Some(true) => (color, highlight, alphas[1]),
+                _ => (color + highlight, V3::ZERO, 0.0),
+            };
         let secondary = match material.secondary {
             Secondary::Opaque => [x, y, z, 1.0],
             Secondary::Highlight => [x, y, z, highlight_alpha],
@@ -203,8 +221,12 @@ impl<'a> Reference<'a> {
     fn normal_matrix(&self, view: Option<M4>) -> [V3; 3] {
         match (self.own_normal_matrix, view) {
             (Some(own), None) => own,
-            (Some(own), Some(view)) => own.map(|column| column.through(terms::inverse_transpose(view.linear()))),
-            (None, _) => terms::inverse_transpose(view.map_or(self.model, |view| view.times(self.model)).linear()),
+            (Some(own), Some(view)) => {
+                own.map(|column| column.through(terms::inverse_transpose(view.linear())))
+            }
+            (None, _) => terms::inverse_transpose(
+                view.map_or(self.model, |view| view.times(self.model)).linear(),
+            ),
         }
     }
 

@@ -56,7 +56,8 @@ impl Part {
 fn are_finite(values: &[f32]) -> bool {
     let (quads, rest) = values.as_chunks::<4>();
     // Each product is 0 or NaN.
-    let poison = quads.iter().fold(Quad::ZERO, |poison, &quad| poison + Quad::from_array(quad) * 0.0);
+    let poison =
+        quads.iter().fold(Quad::ZERO, |poison, &quad| poison + Quad::from_array(quad) * 0.0);
     rest.iter().fold(poison == Quad::ZERO, |all, value| all & value.is_finite())
 }
 
@@ -153,7 +154,8 @@ pub(crate) fn model(model: &Matrix4, models: Models) -> Checked {
         return Ok(());
     }
     models.projective_column(&Wide::new(model)).map_or(Ok(()), |column| {
-        let (field, expected) = ("the model matrix's bottom row", "(0, 0, 0, 1), not projective or transposed");
+        let (field, expected) =
+            ("the model matrix's bottom row", "(0, 0, 0, 1), not projective or transposed");
         Part::Matrix.require(false, field, model[column][3], expected)
     })
 }
@@ -178,7 +180,11 @@ pub(crate) fn projection(projection: &Projection) -> Checked {
 
 pub(crate) fn fog(fog: &Fog) -> Checked {
     match fog.curve {
-        Curve::Linear { start, end } => Part::Fog.finite("start", &[start]).and(Part::Fog.finite("end", &[end])),
-        Curve::Exponential(density) | Curve::ExponentialSquared(density) => Part::Fog.finite("density", &[density]),
+        Curve::Linear { start, end } => {
+            Part::Fog.finite("start", &[start]).and(Part::Fog.finite("end", &[end]))
+        }
+        Curve::Exponential(density) | Curve::ExponentialSquared(density) => {
+            Part::Fog.finite("density", &[density])
+        }
     }
 }

@@ -67,7 +67,9 @@ impl Cone {
     /// The angles from the axis at which the light begins to fade, and at which it ends.
     pub fn half_radians(&self) -> [f32; 2] {
         let cosines = match self.0 {
-            Edge::OpenGl { cutoff, exponent } => [if exponent == 0.0 { cutoff } else { 1.0 }, cutoff],
+            Edge::OpenGl { cutoff, exponent } => {
+                [if exponent == 0.0 { cutoff } else { 1.0 }, cutoff]
+            }
             Edge::Direct3d { inner, outer, .. } | Edge::Gltf { inner, outer } => [inner, outer],
             Edge::Unity { offset, scale } => [offset + 1.0 / scale, offset].map(f64::from),
         };

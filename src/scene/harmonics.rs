@@ -28,7 +28,8 @@ impl Harmonics {
     pub fn from_l2(coefficients: [[f32; 3]; 9]) -> Self {
         let [one, y, z, x, xy, yz, zonal, zx, xx_yy] = coefficients;
         let constant = [0, 1, 2].map(|channel| one[channel] - zonal[channel]);
-        Self::from_polynomial([constant, x, y, z, xy, yz, zonal.map(|c| 3.0 * c), zx, xx_yy]).with_clamp()
+        Self::from_polynomial([constant, x, y, z, xy, yz, zonal.map(|c| 3.0 * c), zx, xx_yy])
+            .with_clamp()
     }
 
     /// `sky` on a normal that points `up`, `ground` on its opposite, and a blend between.

@@ -209,7 +209,16 @@ impl Light {
     #[inline]
     pub(crate) fn new(place: Place, color: Rgb, attenuation: Attenuation) -> Self {
         let (diffuse, specular) = (color, color);
-        Self { place, ambient: None, diffuse, specular, specular_alpha: 0.0, attenuation, spot: None, lenient: false }
+        Self {
+            place,
+            ambient: None,
+            diffuse,
+            specular,
+            specular_alpha: 0.0,
+            attenuation,
+            spot: None,
+            lenient: false,
+        }
     }
 
     #[inline]

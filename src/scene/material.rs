@@ -47,7 +47,8 @@ pub enum Term {
 }
 
 impl Term {
-    pub(crate) const ALL: [Self; 4] = [Self::Emissive, Self::Ambient, Self::Diffuse, Self::Specular];
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Emissive, Self::Ambient, Self::Diffuse, Self::Specular];
 }
 
 /// Where a [`Term`]'s colour comes from. If a call lacks the stream named, the material's own

@@ -19,11 +19,11 @@ pub use fog::Fog;
 pub use harmonics::Harmonics;
 pub use light::Light;
 pub(crate) use light::Place;
+pub use material::{ColorSource, Facing, Material, Term};
 pub(crate) use material::{Highlight, Secondary};
 pub(crate) use model::{LEAST_W, Models};
 pub(crate) use projection::{ClipSpace, Viewport};
 pub use projection::{ClipSummary, Projection};
-pub use material::{ColorSource, Facing, Material, Term};
 
 use crate::math::matrix::{Matrix4, Wide};
 use crate::math::scalar::widen;

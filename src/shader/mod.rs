@@ -51,7 +51,8 @@ impl Shader {
         model: &[[f32; 4]; 4],
     ) -> Result<Self, Error> {
         check::draw(scene, material, model)?;
-        let mut shader = Self { backend: Backend::best(), state: State::blank(&scene.setting, material, model) };
+        let mut shader =
+            Self { backend: Backend::best(), state: State::blank(&scene.setting, material, model) };
         shader.state.take(scene.lights);
         Ok(shader)
     }
@@ -196,7 +197,13 @@ impl Shader {
     }
 
     /// Takes a graphics API's whole state, or if any part is bad none of it.
-    pub(crate) fn set_state(&mut self, scene: &Scene<'_>, front: &Material, back: Option<&Material>, fog: Option<Fog>) -> Result<(), Error> {
+    pub(crate) fn set_state(
+        &mut self,
+        scene: &Scene<'_>,
+        front: &Material,
+        back: Option<&Material>,
+        fog: Option<Fog>,
+    ) -> Result<(), Error> {
         check::scene(scene)?;
         fog.as_ref().map_or(Ok(()), check::fog)?;
         self.set_materials(front, back)?;

@@ -43,7 +43,11 @@ impl Shader {
     ///
     /// # Errors
     /// As [`shade`](Self::shade).
-    pub fn par_shade_with_summary<'a>(&self, vertices: Vertices<'_>, outputs: impl Into<Outputs<'a>>) -> Result<ClipSummary, Error> {
+    pub fn par_shade_with_summary<'a>(
+        &self,
+        vertices: Vertices<'_>,
+        outputs: impl Into<Outputs<'a>>,
+    ) -> Result<ClipSummary, Error> {
         let mut summary = ClipSummary::EMPTY;
         self.share(vertices, outputs.into(), Some(&mut summary)).map(|()| summary)
     }
@@ -52,7 +56,10 @@ impl Shader {
     ///
     /// # Errors
     /// As [`shade`](Self::shade).
-    pub fn par_shade_in_place_with_summary(&self, vertices: InPlace<'_>) -> Result<ClipSummary, Error> {
+    pub fn par_shade_in_place_with_summary(
+        &self,
+        vertices: InPlace<'_>,
+    ) -> Result<ClipSummary, Error> {
         self.par_shade_with_summary(vertices.vertices, vertices.outputs)
     }
 
@@ -65,7 +72,12 @@ impl Shader {
         self.state.lights.each.len() + 1
     }
 
-    fn share(&self, vertices: Vertices<'_>, outputs: Outputs<'_>, summary: Option<&mut ClipSummary>) -> Result<(), Error> {
+    fn share(
+        &self,
+        vertices: Vertices<'_>,
+        outputs: Outputs<'_>,
+        summary: Option<&mut ClipSummary>,
+    ) -> Result<(), Error> {
         let call = Call::new(&vertices, &outputs)?;
         let (len, wanted) = (call.len, self.useful_threads(call.len));
         if wanted < 2 {
@@ -82,7 +94,8 @@ impl Shader {
         let work = |spared| {
             let mut own = ClipSummary::EMPTY;
             while let Some((vertices, outputs)) = queue.take(spared) {
-                let shaded = Call::new(&vertices, &outputs).and_then(|call| self.run(&call, wants_summary.then_some(&mut own)));
+                let shaded = Call::new(&vertices, &outputs)
+                    .and_then(|call| self.run(&call, wants_summary.then_some(&mut own)));
                 shaded.expect("the whole call was checked");
             }
             if let Some(summary) = summary.lock().expect("merging does not panic").as_deref_mut() {
@@ -114,8 +127,7 @@ impl<'v, 'o> Queue<'v, 'o> {
     fn take(&self, spared: usize) -> Option<(Vertices<'v>, Outputs<'o>)> {
         let mut rest = self.rest.lock().expect("splitting does not panic");
         let (len, vertices, outputs) = rest.take_if(|(len, ..)| *len > spared)?;
-        let share =
-            (len / (2 * self.threads)).max(self.least).next_multiple_of(WHOLE_REGISTERS);
+        let share = (len / (2 * self.threads)).max(self.least).next_multiple_of(WHOLE_REGISTERS);
         let (vertices, outputs) = (vertices.split_at(share), outputs.split_at(share));
         *rest = Some((len.saturating_sub(share), vertices.1, outputs.1));
         Some((vertices.0, outputs.0))

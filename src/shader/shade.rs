@@ -16,7 +16,11 @@ impl Shader {
     /// If a stream's length, layout or format is wrong, or an output needs something that the call
     /// or the shader lacks. Nothing has then been written.
     #[inline(always)]
-    pub fn shade<'a>(&self, vertices: Vertices<'_>, outputs: impl Into<Outputs<'a>>) -> Result<(), Error> {
+    pub fn shade<'a>(
+        &self,
+        vertices: Vertices<'_>,
+        outputs: impl Into<Outputs<'a>>,
+    ) -> Result<(), Error> {
         self.run(&Call::new(&vertices, &outputs.into())?, None)
     }
 
@@ -35,7 +39,11 @@ impl Shader {
     /// # Errors
     /// As [`shade`](Self::shade).
     #[inline(always)]
-    pub fn shade_with_summary<'a>(&self, vertices: Vertices<'_>, outputs: impl Into<Outputs<'a>>) -> Result<ClipSummary, Error> {
+    pub fn shade_with_summary<'a>(
+        &self,
+        vertices: Vertices<'_>,
+        outputs: impl Into<Outputs<'a>>,
+    ) -> Result<ClipSummary, Error> {
         let mut summary = ClipSummary::EMPTY;
         self.run(&Call::new(&vertices, &outputs.into())?, Some(&mut summary)).map(|()| summary)
     }
@@ -49,7 +57,11 @@ impl Shader {
         self.shade_with_summary(vertices.vertices, vertices.outputs)
     }
 
-    pub(super) fn run(&self, call: &Call<'_>, summary: Option<&mut ClipSummary>) -> Result<(), Error> {
+    pub(super) fn run(
+        &self,
+        call: &Call<'_>,
+        summary: Option<&mut ClipSummary>,
+    ) -> Result<(), Error> {
         let mut constants = Constants::default();
         let mut plan = Plan::new();
         plan.shade(&self.state, call, summary.is_some(), &mut constants)?;

@@ -43,7 +43,9 @@ impl Transform {
     /// If the matrix is projective or not finite.
     pub fn normals(model: &[[f32; 4]; 4]) -> Result<Self, Error> {
         check::model(model, Models::Affine)?;
-        let matrix = Matrix::Normals(Pose { model: *model, normal_matrix: None }.normals_through(None, Normals::Normalized));
+        let matrix = Matrix::Normals(
+            Pose { model: *model, normal_matrix: None }.normals_through(None, Normals::Normalized),
+        );
         Ok(Self { matrix, backend: Backend::best() })
     }
 
@@ -73,10 +75,12 @@ impl Transform {
             Matrix::Clip(_) => (Stream::Positions, Content::FourFloatResults),
         };
         let (from, to, len) = check_pair((stream, &input), (results, &output))?;
-        let fills_planes = to.handling == Handling::PLAIN && to.channels_written() == 3 + usize::from(stream == Stream::Positions);
+        let fills_planes = to.handling == Handling::PLAIN
+            && to.channels_written() == 3 + usize::from(stream == Stream::Positions);
         if fills_planes
             && len >= MAX_LANES
-            && let (Elements::Planes(from), Elements::Planes(to)) = (from.elements(&(0..len)), to.elements(&(0..len)))
+            && let (Elements::Planes(from), Elements::Planes(to)) =
+                (from.elements(&(0..len)), to.elements(&(0..len)))
         {
             self.backend.run(Planar { matrix: &self.matrix, from, to });
             return Ok(());

@@ -24,7 +24,8 @@ pub(crate) fn bounds<R: Register>(tile: &Tile<'_, R>) -> Bounds {
         let (mut low, mut high) = ([R::splat(f32::MAX); 3], [R::splat(f32::MIN); 3]);
         for slot in tile.all() {
             let position = slot.vector(Plane::POSITION).0;
-            (low, high) = (each!(i < 3 => position[i].min(low[i])), each!(i < 3 => position[i].max(high[i])));
+            (low, high) =
+                (each!(i < 3 => position[i].min(low[i])), each!(i < 3 => position[i].max(high[i])));
         }
         [each!(i < 3 => least(low[i])), each!(i < 3 => -least(-high[i]))]
     })
@@ -44,12 +45,15 @@ fn least<R: Register>(lanes: R) -> f32 {
 #[inline(always)]
 pub(crate) fn reaching<R: Register>(spheres: &[Spheres], bounds: &Bounds) -> u64 {
     stage!({
-        let (low, high, mut far) = (Vec3::<R>::uniform(&bounds[0]), Vec3::<R>::uniform(&bounds[1]), 0);
+        let (low, high, mut far) =
+            (Vec3::<R>::uniform(&bounds[0]), Vec3::<R>::uniform(&bounds[1]), 0);
         for (index, block) in spheres.iter().take(LIGHTS_AT_ONCE / MAX_LANES).enumerate() {
             for lane in (0..MAX_LANES).step_by(R::LANES) {
                 let [x, y, z, reach] = each!(plane < 4 => pod_read_unaligned::<R>(cast_slice(&block[plane][lane..][..R::LANES])));
-                let outside = Vec3([x, y, z]) - Vec3(each!(i < 3 => [x, y, z][i].max(low.0[i]).min(high.0[i])));
-                far |= u64::from(R::bitmask(outside.dot(outside).gt(reach))) << (index * MAX_LANES + lane);
+                let outside = Vec3([x, y, z])
+                    - Vec3(each!(i < 3 => [x, y, z][i].max(low.0[i]).min(high.0[i])));
+                far |= u64::from(R::bitmask(outside.dot(outside).gt(reach)))
+                    << (index * MAX_LANES + lane);
             }
         }
         !far

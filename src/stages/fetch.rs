@@ -7,15 +7,25 @@ use crate::streams::{Elements, Format, Planes, Shared, Strip};
 /// Decodes the first `channels` of each element into the planes from `to`. An 8-bit colour stays
 /// packed in one plane.
 #[inline(always)]
-pub(crate) fn fetch<R: Register>(tile: &Tile<'_, R>, elements: Elements<'_, Shared>, format: Format, to: Plane, channels: usize) {
+pub(crate) fn fetch<R: Register>(
+    tile: &Tile<'_, R>,
+    elements: Elements<'_, Shared>,
+    format: Format,
+    to: Plane,
+    channels: usize,
+) {
     match elements {
         Elements::Strip(strip) => match format {
             Format::F32x3 => floats::<R, 3, 12, 16>(tile, strip, to),
-            Format::F32x4 | Format::Homogeneous if channels == 4 => floats::<R, 4, 16, 16>(tile, strip, to),
+            Format::F32x4 | Format::Homogeneous if channels == 4 => {
+                floats::<R, 4, 16, 16>(tile, strip, to)
+            }
             Format::F32x4 | Format::Homogeneous => floats::<R, 3, 16, 16>(tile, strip, to),
             Format::F32 | Format::Rgba8 | Format::Bgra8 => floats::<R, 1, 4, 4>(tile, strip, to),
             Format::Snorm8x3 => snorm8(tile, strip, to),
-            Format::Snorm16x3 | Format::Sint16x3 => int16(tile, strip, to, format == Format::Snorm16x3),
+            Format::Snorm16x3 | Format::Sint16x3 => {
+                int16(tile, strip, to, format == Format::Snorm16x3)
+            }
             Format::U8 => unreachable!("it is for outputs only"),
         },
         Elements::Planes(from) => match channels {
@@ -29,13 +39,27 @@ pub(crate) fn fetch<R: Register>(tile: &Tile<'_, R>, elements: Elements<'_, Shar
 
 #[inline(always)]
 fn planes<R: Register, const N: usize>(tile: &Tile<'_, R>, from: Planes<'_, Shared>, to: Plane) {
-    stage!({ from.read::<R, N, _>(tile.all(), #[inline(always)] |slot, values| slot.store(to, values)) });
+    stage!({
+        from.read::<R, N, _>(
+            tile.all(),
+            #[inline(always)]
+            |slot, values| slot.store(to, values),
+        )
+    });
 }
 
 #[inline(always)]
-fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) {
+fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
+    tile: &Tile<'_, R>,
+    strip: Strip<'_, Shared>,
+    to: Plane,
+) {
     stage!({
-        strip.read::<R, BYTES, ROW, _>(tile.all(), #[inline(always)] |slot, words| slot.store(to, each!(i < N => words[i])));
+        strip.read::<R, BYTES, ROW, _>(
+            tile.all(),
+            #[inline(always)]
+            |slot, words| slot.store(to, each!(i < N => words[i])),
+        );
     });
 }
 
@@ -63,19 +87,34 @@ pub(super) fn unorm8<R: Register>(word: R, byte: usize) -> R {
 #[inline(always)]
 fn snorm8<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) {
     stage!({
-        strip.read::<R, 3, 4, _>(tile.all(), #[inline(always)] |slot, [word, ..]| {
-            slot.store(to, each!(axis < 3 => snorm(signed(word, 8, axis), i8::MAX.into())));
-        });
+        strip.read::<R, 3, 4, _>(
+            tile.all(),
+            #[inline(always)]
+            |slot, [word, ..]| {
+                slot.store(to, each!(axis < 3 => snorm(signed(word, 8, axis), i8::MAX.into())));
+            },
+        );
     });
 }
 
 #[inline(always)]
 fn int16<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane, is_snorm: bool) {
     stage!((is_snorm, [false, true]), {
-        strip.read::<R, 6, 8, _>(tile.all(), #[inline(always)] |slot, words| {
-            let values = each!(axis < 3 => signed(words[axis / 2], 16, axis % 2));
-            slot.store(to, if is_snorm { each!(axis < 3 => snorm(values[axis], i16::MAX.into())) } else { values });
-        });
+        strip.read::<R, 6, 8, _>(
+            tile.all(),
+            #[inline(always)]
+            |slot, words| {
+                let values = each!(axis < 3 => signed(words[axis / 2], 16, axis % 2));
+                slot.store(
+                    to,
+                    if is_snorm {
+                        each!(axis < 3 => snorm(values[axis], i16::MAX.into()))
+                    } else {
+                        values
+                    },
+                );
+            },
+        );
     });
 }
 

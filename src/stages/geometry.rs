@@ -14,7 +14,12 @@ use crate::terms::transform::{self, Pattern};
 
 /// Takes a vector through a 3×3 matrix, where it lies.
 #[inline(always)]
-pub(crate) fn distort<R: Register>(tile: &Tile<'_, R>, vector: Plane, matrix: &[[f32; 4]; 3], pattern: Pattern) {
+pub(crate) fn distort<R: Register>(
+    tile: &Tile<'_, R>,
+    vector: Plane,
+    matrix: &[[f32; 4]; 3],
+    pattern: Pattern,
+) {
     stage!((pattern, [Pattern::Diagonal, Pattern::Upper, Pattern::Lower, Pattern::Full]), {
         let matrix = *matrix;
         for slot in tile.all() {
@@ -49,7 +54,12 @@ fn written_position<R: Register>(position: Vec3<R>, w: Option<R>, matrix: &Matri
 }
 
 #[inline(always)]
-pub(crate) fn eye_normals<R: Register>(tile: &Tile<'_, R>, to: Plane, matrix: &[[f32; 4]; 3], normalize: bool) {
+pub(crate) fn eye_normals<R: Register>(
+    tile: &Tile<'_, R>,
+    to: Plane,
+    matrix: &[[f32; 4]; 3],
+    normalize: bool,
+) {
     stage!((normalize, [false, true]), {
         let matrix = *matrix;
         for slot in tile.all() {
@@ -60,7 +70,13 @@ pub(crate) fn eye_normals<R: Register>(tile: &Tile<'_, R>, to: Plane, matrix: &[
 
 /// Takes the positions through a 4×4 matrix, into four planes or, for `depth_only`, the third.
 #[inline(always)]
-pub(crate) fn project<R: Register>(tile: &Tile<'_, R>, to: Plane, matrix: &Matrix4, has_w: bool, depth_only: bool) {
+pub(crate) fn project<R: Register>(
+    tile: &Tile<'_, R>,
+    to: Plane,
+    matrix: &Matrix4,
+    has_w: bool,
+    depth_only: bool,
+) {
     stage!((has_w, [false, true]), (depth_only, [false, true]), {
         let matrix = *matrix;
         for slot in tile.all() {
@@ -74,19 +90,35 @@ pub(crate) fn project<R: Register>(tile: &Tile<'_, R>, to: Plane, matrix: &Matri
 /// [`eye_normals`] from the caller's planes straight to three of theirs. A transform does too
 /// little to pay for a tile.
 #[inline(always)]
-pub(crate) fn planar_normals<R: Register>(from: Planes<'_, Shared>, to: Planes<'_, Exclusive>, matrix: &[[f32; 4]; 3]) {
+pub(crate) fn planar_normals<R: Register>(
+    from: Planes<'_, Shared>,
+    to: Planes<'_, Exclusive>,
+    matrix: &[[f32; 4]; 3],
+) {
     stage!({
         let matrix = *matrix;
-        to.map_from::<R, 3>(from, #[inline(always)] |normal| written_normal(Vec3(normal), &matrix, true));
+        to.map_from::<R, 3>(
+            from,
+            #[inline(always)]
+            |normal| written_normal(Vec3(normal), &matrix, true),
+        );
     });
 }
 
 /// Likewise [`project`], to four planes.
 #[inline(always)]
-pub(crate) fn planar_positions<R: Register>(from: Planes<'_, Shared>, to: Planes<'_, Exclusive>, matrix: &Matrix4) {
+pub(crate) fn planar_positions<R: Register>(
+    from: Planes<'_, Shared>,
+    to: Planes<'_, Exclusive>,
+    matrix: &Matrix4,
+) {
     stage!({
         let matrix = *matrix;
-        to.map_from::<R, 4>(from, #[inline(always)] |position| written_position(Vec3(position), None, &matrix));
+        to.map_from::<R, 4>(
+            from,
+            #[inline(always)]
+            |position| written_position(Vec3(position), None, &matrix),
+        );
     });
 }
 
@@ -95,13 +127,21 @@ pub(crate) fn planar_positions<R: Register>(from: Planes<'_, Shared>, to: Planes
 pub(crate) fn divide<R: Register>(tile: &Tile<'_, R>, position: Plane) {
     stage!({
         for slot in tile.all() {
-            slot.store(position, transform::divide(slot.vector(position), slot.channel(position, 3)).0);
+            slot.store(
+                position,
+                transform::divide(slot.vector(position), slot.channel(position, 3)).0,
+            );
         }
     });
 }
 
 #[inline(always)]
-pub(crate) fn clip_codes<R: Register>(tile: &Tile<'_, R>, clip: Plane, to: Plane, space: ClipSpace) -> ClipSummary {
+pub(crate) fn clip_codes<R: Register>(
+    tile: &Tile<'_, R>,
+    clip: Plane,
+    to: Plane,
+    space: ClipSpace,
+) -> ClipSummary {
     stage!((space, [ClipSpace::OpenGl, ClipSpace::Direct3d]), {
         let (mut all, mut any) = (R::splat_bits(ClipSummary::EMPTY.all.into()), R::splat(0.0));
         for slot in tile.all() {
@@ -131,12 +171,20 @@ pub(crate) fn window<R: Register>(tile: &Tile<'_, R>, clip: Plane, to: Plane, wi
 #[inline(always)]
 pub(crate) fn fog<R: Register>(tile: &Tile<'_, R>, eye: Plane, to: Plane, fog: &FogConstants) {
     let (kind, by_distance) = (fog.kind, fog.by_distance);
-    stage!((kind, [FogKind::Linear, FogKind::Exponential, FogKind::ExponentialSquared]), (by_distance, [false, true]), {
-        let fog = *fog;
-        for slot in tile.all() {
-            let eye = slot.vector(eye);
-            let c = if by_distance { eye.dot(eye).sqrt() } else { eye.0[2] & R::splat_bits(!(1 << 31)) };
-            slot.set(to, fog.factor(c.min(R::splat(f32::MAX)), kind));
+    stage!(
+        (kind, [FogKind::Linear, FogKind::Exponential, FogKind::ExponentialSquared]),
+        (by_distance, [false, true]),
+        {
+            let fog = *fog;
+            for slot in tile.all() {
+                let eye = slot.vector(eye);
+                let c = if by_distance {
+                    eye.dot(eye).sqrt()
+                } else {
+                    eye.0[2] & R::splat_bits(!(1 << 31))
+                };
+                slot.set(to, fog.factor(c.min(R::splat(f32::MAX)), kind));
+            }
         }
-    });
+    );
 }

@@ -39,11 +39,20 @@ pub(crate) struct Specular<'a> {
 
 /// Sets the planes of the sight. `viewer` is a point if `is_local`, and otherwise a unit vector.
 #[inline(always)]
-pub(crate) fn sight<R: Register>(tile: &Tile<'_, R>, specular: &Specular<'_>, viewer: &Quad, is_local: bool) {
+pub(crate) fn sight<R: Register>(
+    tile: &Tile<'_, R>,
+    specular: &Specular<'_>,
+    viewer: &Quad,
+    is_local: bool,
+) {
     // Only Phong asks whether the normals are normalised.
     let phong = (specular.material.highlight == Highlight::Phong).then_some(specular.normalized);
     stage!((phong, [None::<bool>, Some(false), Some(true)]), (is_local, [false, true]), {
-        let (viewer, bias, to) = (Vec3::<R>::uniform(viewer.as_array()), R::splat(specular.material.gate.bias), specular.sight);
+        let (viewer, bias, to) = (
+            Vec3::<R>::uniform(viewer.as_array()),
+            R::splat(specular.material.gate.bias),
+            specular.sight,
+        );
         for slot in tile.all() {
             let normal = slot.vector(Plane::NORMAL);
             let to_viewer = if is_local { viewer - slot.vector(Plane::POSITION) } else { viewer };
@@ -62,7 +71,11 @@ pub(crate) fn sight<R: Register>(tile: &Tile<'_, R>, specular: &Specular<'_>, vi
 
 #[inline(always)]
 fn stored_sight<R: Register>(slot: Slot<'_, R>, planes: Plane) -> Sight<R> {
-    Sight { vector: slot.vector(planes), bias: slot.channel(planes, 3), squared: slot.channel(planes, 4) }
+    Sight {
+        vector: slot.vector(planes),
+        bias: slot.channel(planes, 3),
+        squared: slot.channel(planes, 4),
+    }
 }
 
 /// How a base is found.
@@ -80,8 +93,15 @@ enum Base {
 /// Sets the plane of twice the base, to 0 where there is no highlight. Returns the slots in which
 /// it shows.
 #[inline(always)]
-pub(crate) fn base<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &PreparedLight, specular: &Specular<'_>) -> SlotSet {
-    use Base::{BlinnDirectional, BlinnPoint, Halfway, PhongDirectional, PhongPoint, PhongPointGuarded};
+pub(crate) fn base<R: Register>(
+    tile: &Tile<'_, R>,
+    slots: SlotSet,
+    light: &PreparedLight,
+    specular: &Specular<'_>,
+) -> SlotSet {
+    use Base::{
+        BlinnDirectional, BlinnPoint, Halfway, PhongDirectional, PhongPoint, PhongPointGuarded,
+    };
     let (material, sides) = (specular.material, specular.sides);
     let kind = match (material.highlight, light.shape.at_point) {
         (Highlight::Phong, true) if material.gate.bias > 0.0 => PhongPointGuarded,
@@ -92,28 +112,52 @@ pub(crate) fn base<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &Prep
         (_, false) => BlinnDirectional,
     };
     stage!(
-        (kind, [Halfway, BlinnPoint, BlinnDirectional, PhongPoint, PhongDirectional, PhongPointGuarded]),
+        (
+            kind,
+            [
+                Halfway,
+                BlinnPoint,
+                BlinnDirectional,
+                PhongPoint,
+                PhongDirectional,
+                PhongPointGuarded
+            ]
+        ),
         (sides, [Sides::Front, Sides::Both, Sides::Back]),
         {
-            let (place, twice_halfway) = (Vec3::<R>::uniform(light.place.as_array()), Vec3::uniform(light.axis.as_array()));
-            let (gate, visible_above, sight) = (material.gate, R::splat(material.power.visible_above), specular.sight);
-            let (at_point, mut visible) = (matches!(kind, PhongPoint | PhongPointGuarded | BlinnPoint), SlotSet::EMPTY);
+            let (place, twice_halfway) =
+                (Vec3::<R>::uniform(light.place.as_array()), Vec3::uniform(light.axis.as_array()));
+            let (gate, visible_above, sight) =
+                (material.gate, R::splat(material.power.visible_above), specular.sight);
+            let (at_point, mut visible) =
+                (matches!(kind, PhongPoint | PhongPointGuarded | BlinnPoint), SlotSet::EMPTY);
             for slot in tile.some(slots) {
-                let (normal, sight, squared) = (slot.vector(Plane::NORMAL), stored_sight(slot, sight), slot.get(Plane::DISTANCE_SQUARED));
+                let (normal, sight, squared) = (
+                    slot.vector(Plane::NORMAL),
+                    stored_sight(slot, sight),
+                    slot.get(Plane::DISTANCE_SQUARED),
+                );
                 let (ray, along) = if at_point {
                     let to_light = place - slot.vector(Plane::POSITION);
-                    (Ray { to_light, distance_squared: Some(squared) }, slot.get(Plane::ALONG_NORMAL))
+                    (
+                        Ray { to_light, distance_squared: Some(squared) },
+                        slot.get(Plane::ALONG_NORMAL),
+                    )
                 } else {
                     (Ray::along(place), normal.dot(place))
                 };
                 let twice = match kind {
-                    Halfway => turned(normal.dot(twice_halfway), along, sides) + R::splat(gate.bias),
+                    Halfway => {
+                        turned(normal.dot(twice_halfway), along, sides) + R::splat(gate.bias)
+                    }
                     BlinnPoint | BlinnDirectional => {
                         let (mut cosine, has_halfway) = Cosine::blinn(ray, &sight, normal);
                         cosine.product = turned(cosine.product, along, sides);
                         cosine.twice(sight.bias).keep(has_halfway)
                     }
-                    PhongPointGuarded => Cosine::phong(ray, &sight).twice(sight.bias).keep(exists(squared)),
+                    PhongPointGuarded => {
+                        Cosine::phong(ray, &sight).twice(sight.bias).keep(exists(squared))
+                    }
                     PhongPoint | PhongDirectional => Cosine::phong(ray, &sight).twice(sight.bias),
                 };
                 let twice = match sides {
@@ -152,7 +196,13 @@ enum Target {
 
 /// Raises the base to the shininess, and adds the highlight to its sum.
 #[inline(always)]
-pub(crate) fn shine<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &PreparedLight, specular: &Specular<'_>, has_falloff: bool) {
+pub(crate) fn shine<R: Register>(
+    tile: &Tile<'_, R>,
+    slots: SlotSet,
+    light: &PreparedLight,
+    specular: &Specular<'_>,
+    has_falloff: bool,
+) {
     let method = specular.material.power.method;
     let target = match specular.sides {
         Sides::Both => Target::BothSides,
@@ -175,21 +225,33 @@ pub(crate) fn shine<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &Pre
                     Method::Fitted if !R::any(past_fit) => power.fitted(twice),
                     Method::Fitted => {
                         rarely();
-                        R::select(past_fit, power::general(twice, power.shininess, largest_base), power.fitted(twice))
+                        R::select(
+                            past_fit,
+                            power::general(twice, power.shininess, largest_base),
+                            power.fitted(twice),
+                        )
                     }
                     Method::General => power::general(twice, power.shininess, largest_base),
                 };
                 let falloff = if has_falloff { Some(slot.get(Plane::FALLOFF)) } else { None };
-                let weight = faded(highlight.keep(twice.gt(R::splat(power.visible_above))), falloff);
+                let weight =
+                    faded(highlight.keep(twice.gt(R::splat(power.visible_above))), falloff);
                 if target == Target::BothSides {
                     let along = slot.get(Plane::ALONG_NORMAL);
-                    let faces = [along.gt(R::splat(gate.facing_above)), R::splat(-gate.facing_above).gt(along)];
+                    let faces = [
+                        along.gt(R::splat(gate.facing_above)),
+                        R::splat(-gate.facing_above).gt(along),
+                    ];
                     let _ = each!(side < 2 => slot.add(sums[side].planes, Vec3::uniform(&colors[side]), weight.keep(faces[side])));
                 } else {
                     slot.add(sums[0].planes, Vec3::uniform(&colors[0]), weight);
                 }
                 if target == Target::Rgba {
-                    slot.set_channel(sums[0].planes, 3, R::splat(colors[0][3]).mul_add(weight, slot.channel(sums[0].planes, 3)));
+                    slot.set_channel(
+                        sums[0].planes,
+                        3,
+                        R::splat(colors[0][3]).mul_add(weight, slot.channel(sums[0].planes, 3)),
+                    );
                 }
             }
         }

@@ -41,7 +41,13 @@ pub(crate) struct Diffuse {
 
 /// The diffuse term of a directional light. If it is the first, `starts` are the sums before it.
 #[inline(always)]
-pub(crate) fn directional<R: Register>(tile: &Tile<'_, R>, light: &PreparedLight, to: &Diffuse, starts: &[Quad; 2], is_first: bool) {
+pub(crate) fn directional<R: Register>(
+    tile: &Tile<'_, R>,
+    light: &PreparedLight,
+    to: &Diffuse,
+    starts: &[Quad; 2],
+    is_first: bool,
+) {
     let (two_sided, cap) = (to.two_sided, to.cap);
     stage!((two_sided, [false, true]), (cap, [false, true]), (is_first, [false, true]), {
         let (l, sums) = (Vec3::<R>::uniform(light.place.as_array()), to.diffuse);
@@ -68,15 +74,25 @@ pub(crate) struct Aim {
 /// Sets the planes of a point light's distance and N·L. If the light is confined, it sets that of
 /// its falloff to the window of its range.
 #[inline(always)]
-pub(crate) fn aim<R: Register>(tile: &Tile<'_, R>, light: &PreparedLight, facing_above: f32) -> Aim {
+pub(crate) fn aim<R: Register>(
+    tile: &Tile<'_, R>,
+    light: &PreparedLight,
+    facing_above: f32,
+) -> Aim {
     // A cone multiplies the window, so it needs one too.
-    let reach = if light.shape.is_confined() { light.shape.reach.max(Reach::Hard) } else { Reach::Unlimited };
+    let reach = if light.shape.is_confined() {
+        light.shape.reach.max(Reach::Hard)
+    } else {
+        Reach::Unlimited
+    };
     stage!((reach, [Reach::Unlimited, Reach::Hard, Reach::Smooth, Reach::Faded]), {
         let (place, attenuation) = (Vec3::<R>::uniform(light.place.as_array()), light.attenuation);
         let (mut reached, mut facing) = (SlotSet::EMPTY, SlotSet::EMPTY);
         for slot in tile.all() {
-            let Ray { to_light, distance_squared } = Ray::to_point(place, slot.vector(Plane::POSITION));
-            let (squared, along) = (distance_squared.expect("a point's"), slot.vector(Plane::NORMAL).dot(to_light));
+            let Ray { to_light, distance_squared } =
+                Ray::to_point(place, slot.vector(Plane::POSITION));
+            let (squared, along) =
+                (distance_squared.expect("a point's"), slot.vector(Plane::NORMAL).dot(to_light));
             slot.store(Plane::DISTANCE_SQUARED, [squared, along]);
             let mut faces = along.gt(R::splat(facing_above));
             if reach != Reach::Unlimited {
@@ -92,13 +108,26 @@ pub(crate) fn aim<R: Register>(tile: &Tile<'_, R>, light: &PreparedLight, facing
 
 /// Multiplies the falloff by the cone, and returns the slots that reach into it.
 #[inline(always)]
-pub(crate) fn cone<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &PreparedLight, power: ConePower) -> SlotSet {
+pub(crate) fn cone<R: Register>(
+    tile: &Tile<'_, R>,
+    slots: SlotSet,
+    light: &PreparedLight,
+    power: ConePower,
+) -> SlotSet {
     stage!((power, [ConePower::One, ConePower::Two, ConePower::General]), {
-        let (place, axis) = (Vec3::<R>::uniform(light.place.as_array()), Vec3::uniform(light.axis.as_array()));
+        let (place, axis) =
+            (Vec3::<R>::uniform(light.place.as_array()), Vec3::uniform(light.axis.as_array()));
         let (cone, mut inside) = (light.cone, SlotSet::EMPTY);
         for slot in tile.some(slots) {
-            let gap = cone::gap(place - slot.vector(Plane::POSITION), slot.get(Plane::DISTANCE_SQUARED), axis);
-            slot.set(Plane::FALLOFF, (slot.get(Plane::FALLOFF) * cone.factor(gap, power)).keep(cone.contains(gap)));
+            let gap = cone::gap(
+                place - slot.vector(Plane::POSITION),
+                slot.get(Plane::DISTANCE_SQUARED),
+                axis,
+            );
+            slot.set(
+                Plane::FALLOFF,
+                (slot.get(Plane::FALLOFF) * cone.factor(gap, power)).keep(cone.contains(gap)),
+            );
             inside.insert_if(slot, R::any(cone.contains(gap)));
         }
         inside
@@ -131,11 +160,20 @@ pub(crate) fn has_falloff(light: &PreparedLight) -> bool {
 
 /// The ambient and diffuse terms of a point light, once it has been [aimed](aim).
 #[inline(always)]
-pub(crate) fn point<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &PreparedLight, to: &Diffuse) {
+pub(crate) fn point<R: Register>(
+    tile: &Tile<'_, R>,
+    slots: SlotSet,
+    light: &PreparedLight,
+    to: &Diffuse,
+) {
     let (two_sided, cap) = (to.two_sided, to.cap);
     let ambient_to = match light.shape.ambient {
         false => Ambient::None,
-        true if to.ambient[0].planes == to.diffuse[0].planes && to.ambient[1].planes == to.diffuse[1].planes => Ambient::WithDiffuse,
+        true if to.ambient[0].planes == to.diffuse[0].planes
+            && to.ambient[1].planes == to.diffuse[1].planes =>
+        {
+            Ambient::WithDiffuse
+        }
         true => Ambient::Apart,
     };
     let kind = match light.fades {
@@ -150,12 +188,15 @@ pub(crate) fn point<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &Pre
         (cap, [false, true]),
         {
             let (attenuation, Diffuse { ambient, diffuse, .. }) = (light.attenuation, *to);
-            let ambient_colors = each!(side < 2 => Vec3::uniform(&ambient[side].color(light.ambient)));
-            let diffuse_colors = each!(side < 2 => Vec3::uniform(&diffuse[side].color(light.diffuse)));
+            let ambient_colors =
+                each!(side < 2 => Vec3::uniform(&ambient[side].color(light.ambient)));
+            let diffuse_colors =
+                each!(side < 2 => Vec3::uniform(&diffuse[side].color(light.diffuse)));
             for slot in tile.some(slots) {
                 let [squared, along] = slot.load(Plane::DISTANCE_SQUARED);
                 let inverse = squared.rsqrt_estimate();
-                let open = attenuation.inverse_polynomial(squared, inverse, ambient_to != Ambient::None);
+                let open =
+                    attenuation.inverse_polynomial(squared, inverse, ambient_to != Ambient::None);
                 let falloff = match kind {
                     Falloff::One => None,
                     Falloff::Polynomial => Some(open),
@@ -179,12 +220,23 @@ pub(crate) fn point<R: Register>(tile: &Tile<'_, R>, slots: SlotSet, light: &Pre
 
 /// Adds the ambient light that varies with the normal, on the front or the back.
 #[inline(always)]
-pub(crate) fn harmonics<R: Register>(tile: &Tile<'_, R>, scene: &Harmonics, rows: &[Quad; 3], to: &Sum, back: bool) {
+pub(crate) fn harmonics<R: Register>(
+    tile: &Tile<'_, R>,
+    scene: &Harmonics,
+    rows: &[Quad; 3],
+    to: &Sum,
+    back: bool,
+) {
     stage!({
         let rows = each!(i < 3 => if back { -rows[i] } else { rows[i] }.to_array());
         let factor = Vec3::<R>::uniform(to.factor.as_array());
         for slot in tile.all() {
-            let light = harmonics::harmonics(slot.vector(Plane::NORMAL), &rows, &scene.coefficients, scene.floor);
+            let light = harmonics::harmonics(
+                slot.vector(Plane::NORMAL),
+                &rows,
+                &scene.coefficients,
+                scene.floor,
+            );
             slot.store(to.planes, (light * factor + slot.vector(to.planes)).0);
         }
     });

@@ -48,7 +48,12 @@ pub(crate) fn fill<R: Register>(tile: &Tile<'_, R>, to: Plane, channels: usize, 
 
 /// `color = color · factor + addend`.
 #[inline(always)]
-pub(crate) fn mul_add<R: Register>(tile: &Tile<'_, R>, color: Plane, factor: Factor, addend: &Color) {
+pub(crate) fn mul_add<R: Register>(
+    tile: &Tile<'_, R>,
+    color: Plane,
+    factor: Factor,
+    addend: &Color,
+) {
     let (addend_varies, addend_planes, constant) = addend.parts();
     stage!((addend_varies, [false, true]), {
         let factors = each!(i < 3 => match factor {
@@ -56,9 +61,13 @@ pub(crate) fn mul_add<R: Register>(tile: &Tile<'_, R>, color: Plane, factor: Fac
             Factor::Scalar(plane) => plane,
         });
         for slot in tile.all() {
-            let addend = if addend_varies { slot.vector(addend_planes) } else { Vec3::uniform(&constant) };
+            let addend =
+                if addend_varies { slot.vector(addend_planes) } else { Vec3::uniform(&constant) };
             let before = slot.vector(color);
-            slot.store(color, each!(i < 3 => before.0[i].mul_add(slot.get(factors[i]), addend.0[i])));
+            slot.store(
+                color,
+                each!(i < 3 => before.0[i].mul_add(slot.get(factors[i]), addend.0[i])),
+            );
         }
     });
 }
@@ -88,11 +97,14 @@ pub(crate) fn apply<R: Register>(tile: &Tile<'_, R>, first: Plane, channels: usi
         for plane in (0..channels).map(|channel| first.plus(channel)) {
             for slot in tile.all() {
                 let value = slot.get(plane);
-                slot.set(plane, match curve {
-                    Curve::ToLinear => srgb::to_linear(value),
-                    Curve::FromLinear => srgb::from_linear(value),
-                    Curve::Finite | Curve::Clamp => settle(value, curve == Curve::Clamp),
-                });
+                slot.set(
+                    plane,
+                    match curve {
+                        Curve::ToLinear => srgb::to_linear(value),
+                        Curve::FromLinear => srgb::from_linear(value),
+                        Curve::Finite | Curve::Clamp => settle(value, curve == Curve::Clamp),
+                    },
+                );
             }
         }
     });
@@ -100,12 +112,20 @@ pub(crate) fn apply<R: Register>(tile: &Tile<'_, R>, first: Plane, channels: usi
 
 /// `sum += more`, stopping short of infinity.
 #[inline(always)]
-pub(crate) fn accumulate<R: Register>(tile: &Tile<'_, R>, sum: Plane, more: Plane, channels: usize) {
+pub(crate) fn accumulate<R: Register>(
+    tile: &Tile<'_, R>,
+    sum: Plane,
+    more: Plane,
+    channels: usize,
+) {
     stage!({
         for (sum, more) in (0..channels).map(|channel| (sum.plus(channel), more.plus(channel))) {
             for slot in tile.all() {
                 // In this order a NaN that was already there stays one.
-                slot.set(sum, R::splat(f32::MAX).min(R::splat(f32::MIN).max(slot.get(more) + slot.get(sum))));
+                slot.set(
+                    sum,
+                    R::splat(f32::MAX).min(R::splat(f32::MIN).max(slot.get(more) + slot.get(sum))),
+                );
             }
         }
     });

@@ -7,7 +7,10 @@
 /// Evaluates `$body` in a function that is compiled for the register type `R`.
 macro_rules! entered {
     ($body:expr) => {
-        R::enter(#[inline(always)] move || $body)
+        R::enter(
+            #[inline(always)]
+            move || $body,
+        )
     };
 }
 pub(crate) use entered;

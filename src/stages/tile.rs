@@ -57,7 +57,9 @@ impl Plane {
 
 /// Room for a tile, and past it for the last slot to be as long as any.
 #[repr(C, align(64))]
-pub(crate) struct Scratch([MaybeUninit<f32>; TILE_BYTES / 4 + (MOST_PLANES + MOST_CHANNELS) * MAX_LANES]);
+pub(crate) struct Scratch(
+    [MaybeUninit<f32>; TILE_BYTES / 4 + (MOST_PLANES + MOST_CHANNELS) * MAX_LANES],
+);
 
 impl Scratch {
     #[inline(always)]
@@ -111,9 +113,16 @@ impl<'a, R: Register> Tile<'a, R> {
     pub(crate) fn new(scratch: &'a mut Scratch, end: Plane, vertices: usize) -> Self {
         // An odd number spreads each plane over all the sets of the cache.
         let planes = end.0 | 1;
-        let (room, wanted) = (TILE_BYTES / size_of::<R>(), (vertices.wrapping_sub(1) / R::LANES).min(63) + 1);
+        let (room, wanted) =
+            (TILE_BYTES / size_of::<R>(), (vertices.wrapping_sub(1) / R::LANES).min(63) + 1);
         let slots = if wanted * planes <= room { wanted } else { room / planes };
-        Self { first: initialized(scratch).cast(), planes, slots, every_slot: SlotSet::first(slots), scratch: PhantomData }
+        Self {
+            first: initialized(scratch).cast(),
+            planes,
+            slots,
+            every_slot: SlotSet::first(slots),
+            scratch: PhantomData,
+        }
     }
 
     /// The most vertices that it holds.
@@ -145,27 +154,34 @@ impl<'a, R: Register> Tile<'a, R> {
         // SAFETY: see the type.
         unsafe { core::hint::assert_unchecked((1..=64).contains(&slots)) };
         // SAFETY: it is the start of one of the slots.
-        (0..slots).map(#[inline(always)] move |index| unsafe { Slot::new(first.add(index * planes), 1 << index) })
+        (0..slots).map(
+            #[inline(always)]
+            move |index| unsafe { Slot::new(first.add(index * planes), 1 << index) },
+        )
     }
 
     #[inline(always)]
     pub(crate) fn some(&self, set: SlotSet) -> impl Iterator<Item = Slot<'a, R>> + use<'a, R> {
         let (first, planes, SlotSet(mut left)) = (self.first, self.planes, set & self.every_slot());
-        core::iter::from_fn(#[inline(always)] move || {
-            (left != 0).then(|| {
-                let (index, bit) = (left.trailing_zeros() as usize, left & left.wrapping_neg());
-                left &= left - 1;
-                // SAFETY: the set was cut down to the slots that there are.
-                unsafe { Slot::new(first.add(index * planes), bit) }
-            })
-        })
+        core::iter::from_fn(
+            #[inline(always)]
+            move || {
+                (left != 0).then(|| {
+                    let (index, bit) = (left.trailing_zeros() as usize, left & left.wrapping_neg());
+                    left &= left - 1;
+                    // SAFETY: the set was cut down to the slots that there are.
+                    unsafe { Slot::new(first.add(index * planes), bit) }
+                })
+            },
+        )
     }
 }
 
 /// Gives the scratch values, without spending time on it where that can be had.
 #[inline(always)]
 fn initialized(scratch: &mut Scratch) -> NonNull<f32> {
-    const HAS_ASM: bool = cfg!(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"));
+    const HAS_ASM: bool =
+        cfg!(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"));
     let first = NonNull::from(&mut scratch.0).cast::<f32>();
     if cfg!(debug_assertions) || !HAS_ASM {
         // SAFETY: the scratch's own bytes. They make NaNs, which show a plane that was never set.

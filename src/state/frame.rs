@@ -6,9 +6,12 @@
 use wide::f64x4;
 
 use crate::math::matrix::{
-    FLAT, IDENTITY, Matrix4, Wide, combine, inverse_longest, inverse_transpose, largest, rigid_rows, scale_all,
+    FLAT, IDENTITY, Matrix4, Wide, combine, inverse_longest, inverse_transpose, largest,
+    rigid_rows, scale_all,
 };
-use crate::math::scalar::{self, Matrix, cross, dot, narrow, rsqrt_or_zero, scale, sqrt, unit, widen};
+use crate::math::scalar::{
+    self, Matrix, cross, dot, narrow, rsqrt_or_zero, scale, sqrt, unit, widen,
+};
 use crate::scene::{Normals, Setting};
 use crate::simd::{Quad, each};
 
@@ -117,21 +120,32 @@ impl Frame {
         let placement = setting.models.without_drift(pose.through(view.as_ref()));
         let [x, y, z, w] = placement.0[3];
         let is_projective = w == 0.0 || placement.0[..3].iter().any(|column| column[3] != 0.0);
-        let (columns, inverse_w) = (placement.linear(), if w == 1.0 || is_projective { 1.0 } else { 1.0 / w });
+        let (columns, inverse_w) =
+            (placement.linear(), if w == 1.0 || is_projective { 1.0 } else { 1.0 / w });
 
         let squares = each!(i < 3 => dot(columns[i], columns[i]));
         let most = largest(squares) * inverse_w * inverse_w;
-        (self.unit, self.inverse_unit) =
-            if most > 0.0 && !is_projective { (sqrt(most), sqrt(most) * (1.0 / most)) } else { (1.0, 1.0) };
-        self.origin = if is_projective { [0.0; 4] } else { [x * inverse_w, y * inverse_w, z * inverse_w, 0.0] };
+        (self.unit, self.inverse_unit) = if most > 0.0 && !is_projective {
+            (sqrt(most), sqrt(most) * (1.0 / most))
+        } else {
+            (1.0, 1.0)
+        };
+        self.origin = if is_projective {
+            [0.0; 4]
+        } else {
+            [x * inverse_w, y * inverse_w, z * inverse_w, 0.0]
+        };
 
         let can_factor = w == 1.0 && !is_projective && pose.normal_matrix.is_none();
-        let axes = can_factor.then(|| self.factor(columns, squares, setting.normals, exact)).flatten();
+        let axes =
+            can_factor.then(|| self.factor(columns, squares, setting.normals, exact)).flatten();
         if axes.is_none() {
             self.normal_matrix = pose.normals_through(view.as_ref(), setting.normals);
             (self.distortion, self.position_matrix) = match is_projective {
                 true => (Distortion::Projective, placement.narrow()),
-                false => (Distortion::Full, padded(scale_all(columns, inverse_w * self.inverse_unit))),
+                false => {
+                    (Distortion::Full, padded(scale_all(columns, inverse_w * self.inverse_unit)))
+                }
             };
         }
         self.rows = rigid_rows(&axes.map_or(IDENTITY, padded), RIGID).1;
@@ -139,13 +153,20 @@ impl Frame {
 
     /// Splits the columns into axes, which it returns, and a distortion. Flat ones have no axes.
     #[inline]
-    fn factor(&mut self, columns: Matrix, squares: [f64; 3], normals: Normals, exact: bool) -> Option<Matrix> {
+    fn factor(
+        &mut self,
+        columns: Matrix,
+        squares: [f64; 3],
+        normals: Normals,
+        exact: bool,
+    ) -> Option<Matrix> {
         let (most, least) = (largest(squares), -largest(each!(i < 3 => -squares[i])));
         let perpendicular = |i: usize, j: usize| {
             let product = dot(columns[i], columns[j]);
             product * product <= PERPENDICULAR * PERPENDICULAR * squares[i] * squares[j]
         };
-        let upright = !exact && (least > 0.0) & perpendicular(0, 1) & perpendicular(1, 2) & perpendicular(2, 0);
+        let upright = !exact
+            && (least > 0.0) & perpendicular(0, 1) & perpendicular(1, 2) & perpendicular(2, 0);
 
         if upright && most - least <= EQUAL * most && normals != Normals::Unchanged {
             self.distortion = Distortion::None;
@@ -154,7 +175,8 @@ impl Frame {
         let (axes, upper, lower);
         if upright {
             let inverses = each!(i < 3 => rsqrt_or_zero(squares[i]));
-            (self.distortion, axes) = (Distortion::Diagonal, each!(i < 3 => scale(columns[i], inverses[i])));
+            (self.distortion, axes) =
+                (Distortion::Diagonal, each!(i < 3 => scale(columns[i], inverses[i])));
             upper = each!(i < 3 => scale(scalar::IDENTITY[i], squares[i] * inverses[i]));
             lower = each!(i < 3 => scale(scalar::IDENTITY[i], inverses[i]));
         } else {
@@ -170,7 +192,9 @@ impl Frame {
     /// A point of the lights' space, in the frame.
     #[inline(always)]
     pub(super) fn point(&self, point: [f64; 4]) -> Quad {
-        let offset = ((f64x4::from_array(point) - f64x4::from_array(self.origin)) * self.inverse_unit).to_array();
+        let offset = ((f64x4::from_array(point) - f64x4::from_array(self.origin))
+            * self.inverse_unit)
+            .to_array();
         self.direction(Quad::from_array(each!(i < 4 => offset[i] as f32)))
     }
 

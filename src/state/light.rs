@@ -26,7 +26,8 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    const DIRECTIONAL: Self = Self { at_point: false, reach: Reach::Unlimited, cone: None, ambient: false };
+    const DIRECTIONAL: Self =
+        Self { at_point: false, reach: Reach::Unlimited, cone: None, ambient: false };
 
     /// Those that it was given, whatever their values.
     #[inline]
@@ -37,7 +38,11 @@ impl Shape {
             Edge::Gltf { .. } => ConePower::Two,
         });
         let (reach, ambient) = (Reach::of(light.attenuation.range), light.ambient.is_some());
-        if light.place.is_point() { Self { at_point: true, reach, cone, ambient } } else { Self::DIRECTIONAL }
+        if light.place.is_point() {
+            Self { at_point: true, reach, cone, ambient }
+        } else {
+            Self::DIRECTIONAL
+        }
     }
 
     /// Whether a range or a cone leaves some vertices out.
@@ -129,7 +134,9 @@ impl PreparedLight {
         };
         match light.place {
             Place::Point(_) => prepared.simplify_point(light),
-            Place::Direction(direction) => prepared.simplify_directional(light, unit(direction), viewer),
+            Place::Direction(direction) => {
+                prepared.simplify_directional(light, unit(direction), viewer)
+            }
         }
         prepared.shines = prepared.specular != Quad::ZERO;
         prepared
@@ -149,7 +156,8 @@ impl PreparedLight {
     fn simplify_directional(&mut self, light: &Light, l: Vector, viewer: Place) {
         if let Some(spot) = &light.spot {
             let cone = ConeConstants::new(spot.cone.0, spot.axis == [0.0; 3] || l == [0.0; 3]);
-            let [to_light, axis] = [l, unit(widen(spot.axis))].map(|v| Vec3::<Portable>::uniform(round(v).as_array()));
+            let [to_light, axis] =
+                [l, unit(widen(spot.axis))].map(|v| Vec3::<Portable>::uniform(round(v).as_array()));
             let gap = cone::gap(to_light, Portable::splat(1.0), axis);
             let factor: Quad = cast(cone.factor(gap, cone.power()).keep(cone.contains(gap)));
             for color in [&mut self.ambient, &mut self.diffuse, &mut self.specular] {
@@ -158,10 +166,13 @@ impl PreparedLight {
         }
         if l == [0.0; 3] {
             (self.diffuse, self.specular) = (Quad::ZERO, Quad::ZERO);
-        } else if let Place::Direction(v) = viewer && self.specular != Quad::ZERO {
+        } else if let Place::Direction(v) = viewer
+            && self.specular != Quad::ZERO
+        {
             let v = unit(v);
             let sum = [l[0] + v[0], l[1] + v[1], l[2] + v[2]];
-            (self.given_axis, self.has_axis) = (round(unit(sum)) * 2.0, dot(sum, sum) > OPPOSED.into());
+            (self.given_axis, self.has_axis) =
+                (round(unit(sum)) * 2.0, dot(sum, sum) > OPPOSED.into());
         }
     }
 
@@ -185,7 +196,9 @@ impl PreparedLight {
     /// The size of its greatest colour, by channel, if that is not [`ORDINARY`].
     #[inline]
     pub(super) fn brightest(&self) -> Quad {
-        [self.ambient, self.diffuse, self.specular].into_iter().fold(Quad::splat(ORDINARY), |most, color| most.fast_max(color.abs()))
+        [self.ambient, self.diffuse, self.specular]
+            .into_iter()
+            .fold(Quad::splat(ORDINARY), |most, color| most.fast_max(color.abs()))
     }
 
     /// What it adds to the ambient light of every vertex.

@@ -72,9 +72,22 @@ impl Lights {
         self.summarize(setting);
     }
 
-    pub(super) fn set_one(&mut self, index: usize, light: &Light, setting: &Setting, frame: &Frame) {
+    pub(super) fn set_one(
+        &mut self,
+        index: usize,
+        light: &Light,
+        setting: &Setting,
+        frame: &Frame,
+    ) {
         let new = prepare(light, setting, frame);
-        let share = |light: &PreparedLight| (Traits::default().with(light), light.constant_ambient(), light.shape.reach, light.brightest());
+        let share = |light: &PreparedLight| {
+            (
+                Traits::default().with(light),
+                light.constant_ambient(),
+                light.shape.reach,
+                light.brightest(),
+            )
+        };
         let shares_differ = share(&self.each[index]) != share(&new);
         self.each[index] = new;
         if shares_differ {
@@ -99,14 +112,16 @@ impl Lights {
     }
 
     fn summarize(&mut self, setting: &Setting) {
-        let (mut any, mut ambient, mut ranged) = (Traits::default(), color(setting.ambient, 0.0), 0);
+        let (mut any, mut ambient, mut ranged) =
+            (Traits::default(), color(setting.ambient, 0.0), 0);
         let mut brightest = Quad::splat(ORDINARY);
         for light in &self.each {
             brightest = brightest.fast_max(light.brightest());
             (any, ambient) = (any.with(light), finite(ambient + light.constant_ambient()));
             ranged += usize::from(light.shape.reach != Reach::Unlimited);
         }
-        (self.any, self.ambient, self.greatest_factor) = (any, ambient, Quad::splat(0.999_999 * f32::MAX) / brightest);
+        (self.any, self.ambient, self.greatest_factor) =
+            (any, ambient, Quad::splat(0.999_999 * f32::MAX) / brightest);
         self.spheres.clear();
         if ranged > FEW_RANGED {
             self.spheres.resize(self.each.len().div_ceil(MAX_LANES), Spheres::default());
@@ -123,7 +138,8 @@ impl Lights {
     fn set_sphere(&mut self, index: usize) {
         let light = &self.each[index];
         let mut sphere = light.place.to_array();
-        sphere[3] = if light.shape.at_point { light.attenuation.reach_squared } else { f32::INFINITY };
+        sphere[3] =
+            if light.shape.at_point { light.attenuation.reach_squared } else { f32::INFINITY };
         for (plane, value) in self.spheres[index / MAX_LANES].iter_mut().zip(sphere) {
             plane[index % MAX_LANES] = value;
         }

@@ -74,7 +74,8 @@ impl State {
 
     #[inline]
     pub(crate) fn may_shine(&self) -> bool {
-        self.lights.any.shines && (self.front.highlight != Highlight::None || self.back().highlight != Highlight::None)
+        self.lights.any.shines
+            && (self.front.highlight != Highlight::None || self.back().highlight != Highlight::None)
     }
 
     /// Takes a matrix if it is rigid, which proves it valid too. Otherwise nothing changes.
@@ -97,7 +98,11 @@ impl State {
     }
 
     #[inline]
-    pub(crate) fn set_materials(&mut self, front: Option<&Material>, back: Option<Option<&Material>>) {
+    pub(crate) fn set_materials(
+        &mut self,
+        front: Option<&Material>,
+        back: Option<Option<&Material>>,
+    ) {
         if let Some(front) = front {
             self.front = Side::new(front);
         }
@@ -110,9 +115,11 @@ impl State {
     }
 
     pub(crate) fn set_scene(&mut self, scene: &Scene<'_>) {
-        let framing = |setting: &Setting| (setting.normals, setting.models, setting.lights_in_eye_space);
+        let framing =
+            |setting: &Setting| (setting.normals, setting.models, setting.lights_in_eye_space);
         let view_changes = scene.setting.view != self.setting.view;
-        let frame_changes = framing(&scene.setting) != framing(&self.setting) || view_changes && scene.setting.lights_in_eye_space;
+        let frame_changes = framing(&scene.setting) != framing(&self.setting)
+            || view_changes && scene.setting.lights_in_eye_space;
         self.setting = scene.setting;
         self.viewer_anchor = Anchor::new(self.setting.viewer);
         if frame_changes {
@@ -153,7 +160,10 @@ impl State {
     }
 
     fn find_frame(&mut self) {
-        if !(self.may_be_rigid() && self.pose.normal_matrix.is_none() && self.frame.set_if_rigid(&self.pose.model)) {
+        if !(self.may_be_rigid()
+            && self.pose.normal_matrix.is_none()
+            && self.frame.set_if_rigid(&self.pose.model))
+        {
             self.frame.set(&self.pose, &self.setting, self.needs_exact_frame);
         }
     }

@@ -24,7 +24,11 @@ impl Side {
         let specular = Term::Specular as usize;
         let may_show = material.colors[specular] != [0.0; 4] || tints.replaces(Term::Specular);
         let highlight = if may_show { material.highlight } else { Highlight::None };
-        let power = if highlight == Highlight::None { Power::UNUSED } else { Power::new(material.shininess) };
+        let power = if highlight == Highlight::None {
+            Power::UNUSED
+        } else {
+            Power::new(material.shininess)
+        };
         Self { material: *material, tints, highlight, gate: Gate::new(material), power }
     }
 
@@ -32,7 +36,8 @@ impl Side {
     /// sides. Blinn's changes sign, so the light must be on one side only.
     #[inline]
     pub(super) fn shares_highlight_with(&self, back: &Self) -> bool {
-        (self.highlight, self.gate, self.power.shininess) == (back.highlight, back.gate, back.power.shininess)
+        (self.highlight, self.gate, self.power.shininess)
+            == (back.highlight, back.gate, back.power.shininess)
             && (self.highlight == Highlight::Phong || self.material.facing == Facing::Front)
     }
 }

@@ -55,7 +55,9 @@ impl<Access: Copy> View<'_, Access> {
                 let (first, format) = (first.wrapping_add(start * stride), self.format());
                 Elements::Strip(Strip { first, stride, format, count, view: PhantomData })
             }
-            Storage::Planar(ref planes) if is_within => Elements::Planes(Planes { planes, start, count, access: PhantomData }),
+            Storage::Planar(ref planes) if is_within => {
+                Elements::Planes(Planes { planes, start, count, access: PhantomData })
+            }
             Storage::Constant(value) => Elements::Constant(value),
             _ => unreachable!("a call's streams are checked"),
         }
@@ -68,11 +70,15 @@ impl<Access: Copy> View<'_, Access> {
     pub(crate) fn spans(&self, vertices: &Range<usize>) -> impl Iterator<Item = Range<*const u8>> {
         let (firsts, stride) = match *self.storage() {
             Storage::Planar(planes) => (planes.map(<*mut f32>::cast), 4),
-            Storage::Interleaved { first, stride, .. } if stride <= 2 * WIDEST_ROW_STRIDE => ([first, null_mut(), null_mut(), null_mut()], stride),
+            Storage::Interleaved { first, stride, .. } if stride <= 2 * WIDEST_ROW_STRIDE => {
+                ([first, null_mut(), null_mut(), null_mut()], stride)
+            }
             _ => ([null_mut(); 4], 0),
         };
         let [start, end] = [vertices.start * stride, vertices.end * stride];
-        firsts.into_iter().take_while(|first: &*mut u8| !first.is_null()).map(move |first| first.wrapping_add(start).cast_const()..first.wrapping_add(end).cast_const())
+        firsts.into_iter().take_while(|first: &*mut u8| !first.is_null()).map(move |first| {
+            first.wrapping_add(start).cast_const()..first.wrapping_add(end).cast_const()
+        })
     }
 }
 
@@ -110,10 +116,13 @@ impl<Access> Planes<'_, Access> {
             })));
         } else {
             for slot in slots {
-                take(slot, each!(i < N => {
-                    // SAFETY: each index is below the count.
-                    unsafe { gather::<R, 4, 4>(|lane| planes[i].add(lane.min(count - 1)).cast())[0] }
-                }));
+                take(
+                    slot,
+                    each!(i < N => {
+                        // SAFETY: each index is below the count.
+                        unsafe { gather::<R, 4, 4>(|lane| planes[i].add(lane.min(count - 1)).cast())[0] }
+                    }),
+                );
             }
         }
     }
@@ -123,7 +132,11 @@ impl Planes<'_, Exclusive> {
     /// Writes `map` of the first three planes of `from` to the first `N` planes, which may be the
     /// same ones. There must be at least a register's worth.
     #[inline(always)]
-    pub(crate) fn map_from<R: Register, const N: usize>(self, from: Planes<'_, Shared>, map: impl Fn([R; 3]) -> [R; 4]) {
+    pub(crate) fn map_from<R: Register, const N: usize>(
+        self,
+        from: Planes<'_, Shared>,
+        map: impl Fn([R; 3]) -> [R; 4],
+    ) {
         let (inputs, outputs, count) = (from.firsts::<3>(), self.firsts::<N>(), self.count);
         assert!(count >= R::LANES && count == from.count);
         let last = count - R::LANES;
@@ -230,7 +243,9 @@ impl Strip<'_, Exclusive> {
         if count < R::LANES {
             for slot in slots {
                 // SAFETY: each index is below the count.
-                unsafe { scatter::<R, BYTES>(give(slot), |lane| first.add(lane.min(count - 1) * stride)) };
+                unsafe {
+                    scatter::<R, BYTES>(give(slot), |lane| first.add(lane.min(count - 1) * stride))
+                };
             }
         } else if stride == BYTES && BYTES <= 4 {
             each_register!(slot in slots, at < count => {
@@ -258,7 +273,9 @@ impl Strip<'_, Exclusive> {
 /// # Safety
 /// `ROW` bytes are readable at the address of each lane but the last, and `BYTES` at the last's.
 #[inline(always)]
-unsafe fn gather<R: Register, const BYTES: usize, const ROW: usize>(address: impl Fn(usize) -> *mut u8) -> [R; 4] {
+unsafe fn gather<R: Register, const BYTES: usize, const ROW: usize>(
+    address: impl Fn(usize) -> *mut u8,
+) -> [R; 4] {
     let row = |lane: usize| match lane + 1 {
         // SAFETY: passed on from the caller.
         next if next < R::LANES => unsafe { load::<ROW>(address(lane)) },
@@ -277,7 +294,10 @@ unsafe fn gather<R: Register, const BYTES: usize, const ROW: usize>(address: imp
 /// # Safety
 /// `BYTES` bytes are writable at the address of each lane.
 #[inline(always)]
-unsafe fn scatter<R: Register, const BYTES: usize>(words: [R; 4], address: impl Fn(usize) -> *mut u8) {
+unsafe fn scatter<R: Register, const BYTES: usize>(
+    words: [R; 4],
+    address: impl Fn(usize) -> *mut u8,
+) {
     let rows = if BYTES <= 4 { words } else { R::transpose(words) };
     let _ = each!(quad < 4 => if 4 * quad < R::LANES {
         let _ = each!(i < 4 => {

@@ -39,7 +39,11 @@ impl<'a> Call<'a> {
 #[cold]
 fn check_each(vertices: &Vertices<'_>, outputs: &Outputs<'_>) -> Result<usize, Error> {
     // Outputs go first: a flaw in one would otherwise show as an input's length.
-    let written = outputs.views.iter().map(|view| view.map(|view| *view.as_shared())).zip(&Stream::ALL[INPUTS..]);
+    let written = outputs
+        .views
+        .iter()
+        .map(|view| view.map(|view| *view.as_shared()))
+        .zip(&Stream::ALL[INPUTS..]);
     let mut len = None;
     for (view, &stream) in written.chain(vertices.views.into_iter().zip(Stream::ALL)) {
         if let Some(view) = view {

@@ -49,7 +49,9 @@ impl<'a> InPlace<'a> {
         normal: impl Into<FieldOr<Input<'a>>>,
         color: Field,
     ) -> Self {
-        Self::from(Outputs::fields_of_bytes(bytes, stride, count)).with_normals(normal).with_color(color)
+        Self::from(Outputs::fields_of_bytes(bytes, stride, count))
+            .with_normals(normal)
+            .with_color(color)
     }
 
     /// The caller's own structs, with no field named yet. This suits a call that writes no colour.
@@ -105,7 +107,10 @@ impl<'a> InPlace<'a> {
     /// The vertices before `index`, and the rest. An index past the end leaves the rest empty.
     pub fn split_at(self, index: usize) -> (Self, Self) {
         let (vertices, outputs) = (self.vertices.split_at(index), self.outputs.split_at(index));
-        (Self { vertices: vertices.0, outputs: outputs.0 }, Self { vertices: vertices.1, outputs: outputs.1 })
+        (
+            Self { vertices: vertices.0, outputs: outputs.0 },
+            Self { vertices: vertices.1, outputs: outputs.1 },
+        )
     }
 
     #[inline(always)]

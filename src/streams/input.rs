@@ -2,8 +2,8 @@
 
 use bytemuck::Pod;
 
-use super::survey::Survey;
 use super::format::{Field, FieldOr, Format};
+use super::survey::Survey;
 use super::view::{Memory, Shared, View};
 use crate::stream::{INPUTS, Stream};
 

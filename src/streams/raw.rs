@@ -17,7 +17,12 @@ impl Input<'_> {
     /// except the same call's output for the same vertex. With a stride of 64 or less, the same
     /// holds for the bytes between two elements, which may be read and are then ignored.
     #[inline]
-    pub unsafe fn from_raw_parts(base: *const u8, stride: usize, count: usize, field: Field) -> Self {
+    pub unsafe fn from_raw_parts(
+        base: *const u8,
+        stride: usize,
+        count: usize,
+        field: Field,
+    ) -> Self {
         // SAFETY: passed on from the caller.
         Self(unsafe { Memory::from_raw(base.cast_mut(), stride, count) }.view(field))
     }

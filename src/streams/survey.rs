@@ -53,12 +53,16 @@ pub(super) fn check<Access: Copy>(
             matches!(format, F32x3 | F32x4 | Snorm8x3 | Snorm16x3 | Sint16x3 | Homogeneous),
             "float or signed integer vectors",
         ),
-        Content::Colors => (matches!(format, F32x3 | F32x4 | Rgba8 | Bgra8), "float or 8-bit colors"),
+        Content::Colors => {
+            (matches!(format, F32x3 | F32x4 | Rgba8 | Bgra8), "float or 8-bit colors")
+        }
         Content::Factors => (format == F32, "one float per vertex"),
         Content::ColorResults => {
             (matches!(format, F32 | F32x3 | F32x4 | Rgba8 | Bgra8 | U8), "float or 8-bit colors")
         }
-        Content::VectorResults => (matches!(format, F32x3 | F32x4), "three or four floats per vertex"),
+        Content::VectorResults => {
+            (matches!(format, F32x3 | F32x4), "three or four floats per vertex")
+        }
         Content::FourFloatResults => (format == F32x4, "four floats per vertex"),
         Content::FactorResults => (matches!(format, F32 | U8), "one float or one byte per vertex"),
         Content::Codes => (format == U8, "one byte per vertex"),

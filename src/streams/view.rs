@@ -62,7 +62,10 @@ impl<'a> View<'a, Shared> {
 
     #[inline]
     pub(super) fn planar<const N: usize>(planes: [&'a [f32]; N]) -> Self {
-        Self::from_planes(each!(i < N => planes[i].as_ptr().cast_mut()), each!(i < N => planes[i].len()))
+        Self::from_planes(
+            each!(i < N => planes[i].as_ptr().cast_mut()),
+            each!(i < N => planes[i].len()),
+        )
     }
 }
 
@@ -70,12 +73,22 @@ impl View<'_, Shared> {
     /// Four floats in place of three, if the fourth is each element of `next`.
     #[inline(always)]
     pub(crate) fn joined_with(&self, next: &Self) -> Option<Self> {
-        let (Storage::Interleaved { first, stride, spare }, Storage::Interleaved { first: other, stride: other_stride, .. }) = (self.storage, next.storage) else {
+        let (
+            Storage::Interleaved { first, stride, spare },
+            Storage::Interleaved { first: other, stride: other_stride, .. },
+        ) = (self.storage, next.storage)
+        else {
             return None;
         };
-        let follows = other == first.wrapping_add(12) && (other_stride, next.len, next.format.size()) == (stride, self.len, 4);
-        (self.format == Format::F32x3 && follows && spare >= 4)
-            .then(|| Self::new(Storage::Interleaved { first, stride, spare: spare - 4 }, self.len, Format::F32x4.at(0)))
+        let follows = other == first.wrapping_add(12)
+            && (other_stride, next.len, next.format.size()) == (stride, self.len, 4);
+        (self.format == Format::F32x3 && follows && spare >= 4).then(|| {
+            Self::new(
+                Storage::Interleaved { first, stride, spare: spare - 4 },
+                self.len,
+                Format::F32x4.at(0),
+            )
+        })
     }
 }
 
@@ -95,7 +108,11 @@ impl<'a> View<'a, Exclusive> {
     /// Its channels, less an alpha that it keeps.
     #[inline]
     pub(crate) fn channels_written(&self) -> usize {
-        self.format.channels().min(if self.handling.keep_alpha || self.handling.add { 3 } else { 4 })
+        self.format.channels().min(if self.handling.keep_alpha || self.handling.add {
+            3
+        } else {
+            4
+        })
     }
 }
 
@@ -123,9 +140,16 @@ impl<Access: Copy> View<'_, Access> {
     /// # Safety
     /// Each plane is aligned, and valid for `len` floats and this access during the view's life.
     #[inline]
-    pub(super) unsafe fn from_raw_planes<const N: usize>(planes: [*mut f32; N], len: usize) -> Self {
+    pub(super) unsafe fn from_raw_planes<const N: usize>(
+        planes: [*mut f32; N],
+        len: usize,
+    ) -> Self {
         match len.saturating_mul(4) {
-            end if end > LARGEST_BUFFER => Self::flawed(Flaw::PastEnd { end, len: LARGEST_BUFFER }, len, Format::floats::<N>().at(0)),
+            end if end > LARGEST_BUFFER => Self::flawed(
+                Flaw::PastEnd { end, len: LARGEST_BUFFER },
+                len,
+                Format::floats::<N>().at(0),
+            ),
             _ => Self::from_planes(planes, [len; N]),
         }
     }
@@ -156,9 +180,11 @@ impl<Access: Copy> View<'_, Access> {
             Storage::Planar(planes) => Storage::Planar(
                 planes.map(|plane| if plane.is_null() { plane } else { plane.wrapping_add(index) }),
             ),
-            Storage::Interleaved { first, stride, spare } => {
-                Storage::Interleaved { first: first.wrapping_add(index.wrapping_mul(stride)), stride, spare }
-            }
+            Storage::Interleaved { first, stride, spare } => Storage::Interleaved {
+                first: first.wrapping_add(index.wrapping_mul(stride)),
+                stride,
+                spare,
+            },
             unsplit => unsplit,
         };
         (Self { len: index, ..self }, Self { storage, len: self.len - index, ..self })
@@ -220,7 +246,15 @@ impl<'a, Access: Copy> Memory<'a, Access> {
         if count > 0 && end > size {
             return View::flawed(Flaw::PastEnd { end, len: size }, count, field);
         }
-        View::new(Storage::Interleaved { first: base.wrapping_add(field.offset), stride, spare: size.saturating_sub(end) }, count, field)
+        View::new(
+            Storage::Interleaved {
+                first: base.wrapping_add(field.offset),
+                stride,
+                spare: size.saturating_sub(end),
+            },
+            count,
+            field,
+        )
     }
 
     /// A field that must end within `stride` bytes of `origin`, so that vertices share no byte.

@@ -64,10 +64,18 @@ impl<S: Copy> AttenuationConstants<S> {
     /// Only its ambient colour shows that a light on the vertex is at 0 and not at √[`TINY`], so
     /// only a light that `has_ambient` pays for taking that back out.
     #[inline(always)]
-    pub(crate) fn inverse_polynomial<L: Lanes<Scalar = S>>(&self, distance_squared: L, inverse_distance: L, has_ambient: bool) -> L {
-        let squared = if has_ambient { distance_squared - L::splat(TINY) } else { distance_squared };
+    pub(crate) fn inverse_polynomial<L: Lanes<Scalar = S>>(
+        &self,
+        distance_squared: L,
+        inverse_distance: L,
+        has_ambient: bool,
+    ) -> L {
+        let squared =
+            if has_ambient { distance_squared - L::splat(TINY) } else { distance_squared };
         let [constant, linear, quadratic] = self.polynomial;
-        let denominator = L::uniform(linear).mul_add(inverse_distance, L::uniform(quadratic)).mul_add(squared, L::uniform(constant));
+        let denominator = L::uniform(linear)
+            .mul_add(inverse_distance, L::uniform(quadratic))
+            .mul_add(squared, L::uniform(constant));
         // In this order the NaN of an overflowed distance stays one, and does not become the cap.
         L::uniform(self.least_denominator).max(denominator).recip_estimate()
     }
@@ -81,7 +89,8 @@ impl<S: Copy> AttenuationConstants<S> {
     #[inline(always)]
     pub(crate) fn window<L: Lanes<Scalar = S>>(&self, distance_squared: L, reach: Reach) -> L {
         let (zero, one) = (L::splat(0.0), L::splat(1.0));
-        let ratio = (distance_squared * L::uniform(self.inverse_range_squared)).named("ratio_squared");
+        let ratio =
+            (distance_squared * L::uniform(self.inverse_range_squared)).named("ratio_squared");
         let window = match reach {
             Reach::Unlimited | Reach::Hard => one,
             Reach::Smooth => ratio.neg_mul_add(ratio, one).max(zero),

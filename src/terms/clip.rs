@@ -25,7 +25,8 @@ pub(crate) struct Window {
 
 impl Window {
     pub(crate) fn new(viewport: &Viewport, space: ClipSpace) -> Self {
-        let ([x, y, width, height], [near, far]) = (viewport.rectangle.map(f64::from), viewport.depths.map(f64::from));
+        let ([x, y, width, height], [near, far]) =
+            (viewport.rectangle.map(f64::from), viewport.depths.map(f64::from));
         let (y_scale, z_scale) = match space {
             ClipSpace::OpenGl => (0.5 * height, 0.5 * (far - near)),
             ClipSpace::Direct3d => (-0.5 * height, far - near),

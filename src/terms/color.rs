@@ -29,7 +29,8 @@ impl Tints {
     /// By term: its tint in a call that has these streams.
     #[inline(always)]
     pub(crate) fn among(self, present: StreamSet) -> [u8; 4] {
-        let tints = u32::from(present.has(TINT_STREAMS[0])) | u32::from(present.has(TINT_STREAMS[1])) << 1;
+        let tints =
+            u32::from(present.has(TINT_STREAMS[0])) | u32::from(present.has(TINT_STREAMS[1])) << 1;
         (self.0 & (tints * 0x0101_0101)).to_le_bytes()
     }
 
@@ -47,7 +48,12 @@ pub(crate) trait Mixer {
     type Factor;
 
     /// `color · factor + addend`.
-    fn mul_add(&mut self, color: Self::Color, factor: Self::Factor, addend: Option<Self::Color>) -> Self::Color;
+    fn mul_add(
+        &mut self,
+        color: Self::Color,
+        factor: Self::Factor,
+        addend: Option<Self::Color>,
+    ) -> Self::Color;
 
     /// `surface · (emitted + occlusion · (plain + Σ sum · tint))`.
     ///

@@ -69,42 +69,46 @@ impl ConeConstants<f32> {
 
     /// Restates a cone in terms of the gap. `sideways` says that ρ is 0 for every vertex.
     pub(crate) fn new(edge: Edge, sideways: bool) -> Self {
-    let gap = |cosine: f64| 2.0 - 2.0 * cosine;
-    // Each cone is clamp((ρ − offset) · scale, least, most) ^ exponent.
-    let (mut gap_below, mut least, mut most) = (f32::MAX, 0.0, 1.0);
-    let (offset, scale, exponent) = match edge {
-        Edge::OpenGl { cutoff, exponent } => {
-            // The cutoff itself is inside, but ρ ≤ 0 is dark unless the exponent is 0.
-            gap_below = (saturate(gap(cutoff)) + TINY).next_up().min(f32::MAX);
-            if exponent > 0.0 {
-                gap_below = gap_below.min(RIGHT_ANGLE as f32);
+        let gap = |cosine: f64| 2.0 - 2.0 * cosine;
+        // Each cone is clamp((ρ − offset) · scale, least, most) ^ exponent.
+        let (mut gap_below, mut least, mut most) = (f32::MAX, 0.0, 1.0);
+        let (offset, scale, exponent) = match edge {
+            Edge::OpenGl { cutoff, exponent } => {
+                // The cutoff itself is inside, but ρ ≤ 0 is dark unless the exponent is 0.
+                gap_below = (saturate(gap(cutoff)) + TINY).next_up().min(f32::MAX);
+                if exponent > 0.0 {
+                    gap_below = gap_below.min(RIGHT_ANGLE as f32);
+                }
+                (0.0, 1.0, exponent)
             }
-            (0.0, 1.0, exponent)
+            Edge::Direct3d { inner, outer, falloff } => {
+                gap_below = saturate(gap(outer));
+                if inner > outer {
+                    (outer, 1.0 / (inner - outer), falloff)
+                } else {
+                    (0.0, 0.0, 0.0)
+                }
+            }
+            Edge::Unity { offset, scale } => {
+                // ρ⁺ holds the ramp at its value for ρ = 0.
+                let behind = (-offset * scale).clamp(0.0, 1.0);
+                *if scale >= 0.0 { &mut least } else { &mut most } = behind;
+                (offset.into(), scale.into(), 1.0)
+            }
+            Edge::Gltf { inner, outer } => (outer, 1.0 / (inner - outer).max(0.001), 2.0),
+        };
+        let (mut peak, mut slope, mut exponent) = ((1.0 - offset) * scale, 0.5 * scale, exponent);
+        match edge {
+            _ if exponent == 0.0 => (least, exponent) = (1.0, 1.0),
+            Edge::OpenGl { .. } | Edge::Direct3d { .. } => least = TINY,
+            // Where the ramp reaches 0, nothing is left to add.
+            _ if least == 0.0 && scale > 0.0 => gap_below = saturate(gap(offset)),
+            _ => {}
         }
-        Edge::Direct3d { inner, outer, falloff } => {
-            gap_below = saturate(gap(outer));
-            if inner > outer { (outer, 1.0 / (inner - outer), falloff) } else { (0.0, 0.0, 0.0) }
+        if sideways {
+            gap_below = if f64::from(gap_below) > RIGHT_ANGLE { f32::MAX } else { -1.0 };
+            (peak, slope) = (-offset * scale, 0.0);
         }
-        Edge::Unity { offset, scale } => {
-            // ρ⁺ holds the ramp at its value for ρ = 0.
-            let behind = (-offset * scale).clamp(0.0, 1.0);
-            *if scale >= 0.0 { &mut least } else { &mut most } = behind;
-            (offset.into(), scale.into(), 1.0)
-        }
-        Edge::Gltf { inner, outer } => (outer, 1.0 / (inner - outer).max(0.001), 2.0),
-    };
-    let (mut peak, mut slope, mut exponent) = ((1.0 - offset) * scale, 0.5 * scale, exponent);
-    match edge {
-        _ if exponent == 0.0 => (least, exponent) = (1.0, 1.0),
-        Edge::OpenGl { .. } | Edge::Direct3d { .. } => least = TINY,
-        // Where the ramp reaches 0, nothing is left to add.
-        _ if least == 0.0 && scale > 0.0 => gap_below = saturate(gap(offset)),
-        _ => {}
+        Self { gap_below, peak: saturate(peak), slope: saturate(slope), least, most, exponent }
     }
-    if sideways {
-        gap_below = if f64::from(gap_below) > RIGHT_ANGLE { f32::MAX } else { -1.0 };
-        (peak, slope) = (-offset * scale, 0.0);
-    }
-    Self { gap_below, peak: saturate(peak), slope: saturate(slope), least, most, exponent }
-}
 }

@@ -26,7 +26,9 @@ impl FogConstants {
     pub(crate) fn new(&Fog { curve, by_distance }: &Fog) -> Self {
         let (kind, end, rate) = match curve {
             Curve::Linear { start, end } if start == end => (FogKind::Linear, end, f32::MAX),
-            Curve::Linear { start, end } => (FogKind::Linear, end, saturate(1.0 / (f64::from(end) - f64::from(start)))),
+            Curve::Linear { start, end } => {
+                (FogKind::Linear, end, saturate(1.0 / (f64::from(end) - f64::from(start))))
+            }
             Curve::Exponential(density) => (FogKind::Exponential, 0.0, density),
             Curve::ExponentialSquared(density) => (FogKind::ExponentialSquared, 0.0, density),
         };

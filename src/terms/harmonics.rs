@@ -13,9 +13,12 @@ pub(crate) fn harmonics<L: Lanes>(
     coefficients: &[[L::Scalar; 3]; 9],
     floor: L::Scalar,
 ) -> Vec3<L> {
-    let [x, y, z] = Vec3(each!(i < 3 => Vec3::uniform(&rows[i]).dot(normal))).named("scene_normal").0;
+    let [x, y, z] =
+        Vec3(each!(i < 3 => Vec3::uniform(&rows[i]).dot(normal))).named("scene_normal").0;
     let mut sum = Vec3::uniform(&coefficients[0]);
-    for (coefficient, basis) in coefficients[1..].iter().zip([x, y, z, x * y, y * z, z * z, z * x, x * x - y * y]) {
+    for (coefficient, basis) in
+        coefficients[1..].iter().zip([x, y, z, x * y, y * z, z * z, z * x, x * x - y * y])
+    {
         sum = Vec3::uniform(coefficient).mul_add(basis, sum).named("harmonics");
     }
     Vec3(each!(i < 3 => sum.0[i].max(L::uniform(floor))))

@@ -30,15 +30,21 @@ pub(crate) struct Power {
 
 impl Power {
     /// For a material that has no highlight.
-    pub(crate) const UNUSED: Self =
-        Self { method: Method::General, shininess: 0.0, quartic: [0.0; 5], visible_above: 0.0, fit_end: 0.0 };
+    pub(crate) const UNUSED: Self = Self {
+        method: Method::General,
+        shininess: 0.0,
+        quartic: [0.0; 5],
+        visible_above: 0.0,
+        fit_end: 0.0,
+    };
 
     #[inline]
     pub(crate) fn new(shininess: f32) -> Self {
         if let Some(band) = BANDS.iter().find(|band| band.shininess.contains(&shininess)) {
             return band.fit(shininess);
         }
-        let faintest = if shininess > 0.0 { 2.0 * libm::exp(-FAINTEST / f64::from(shininess)) } else { 0.0 };
+        let faintest =
+            if shininess > 0.0 { 2.0 * libm::exp(-FAINTEST / f64::from(shininess)) } else { 0.0 };
         // (1 − gap / 2)^shininess, multiplied out.
         let (method, quartic) = match shininess {
             0.0 => (Method::Polynomial, [1.0, 0.0, 0.0, 0.0, 0.0]),
@@ -54,8 +60,13 @@ impl Power {
 
     #[inline(always)]
     pub(crate) fn polynomial<L: Lanes<Scalar = f32>>(&self, twice_base: L) -> L {
-        let (gap, [c0, c1, c2, c3]) = (L::splat(2.0) - twice_base, each!(i < 4 => L::uniform(self.quartic[i])));
-        L::uniform(self.quartic[4]).mul_add(gap, c3).mul_add(gap, c2).mul_add(gap, c1).mul_add(gap, c0)
+        let (gap, [c0, c1, c2, c3]) =
+            (L::splat(2.0) - twice_base, each!(i < 4 => L::uniform(self.quartic[i])));
+        L::uniform(self.quartic[4])
+            .mul_add(gap, c3)
+            .mul_add(gap, c2)
+            .mul_add(gap, c1)
+            .mul_add(gap, c0)
     }
 
     #[inline(always)]
@@ -123,8 +134,7 @@ impl Band {
             interpolate(scaled_gaps, fourth_roots)
         });
         let coefficients = five!(k => interpolate(inverses, five!(j => fits[j][k])));
-        let visible_above =
-            interpolate(inverses, five!(j => 2.0 * decay(FAINTEST * inverses[j])));
+        let visible_above = interpolate(inverses, five!(j => 2.0 * decay(FAINTEST * inverses[j])));
         Self { shininess, coefficients, visible_above }
     }
 

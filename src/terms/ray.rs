@@ -15,7 +15,10 @@ impl<L: Lanes> Ray<L> {
     #[inline(always)]
     pub(crate) fn to_point(light: Vec3<L>, position: Vec3<L>) -> Self {
         let to_light = (light - position).named("to_light");
-        Self { to_light, distance_squared: Some(to_light.length_squared().named("distance_squared")) }
+        Self {
+            to_light,
+            distance_squared: Some(to_light.length_squared().named("distance_squared")),
+        }
     }
 
     #[inline(always)]

@@ -53,7 +53,8 @@ impl<L: Lanes> Sight<L> {
     #[inline(always)]
     pub(crate) fn phong(to_viewer: Vec3<L>, normal: Vec3<L>, normalized: bool, bias: L) -> Self {
         let along = normal.dot(to_viewer).named("view_along_normal");
-        let twice = if normalized { (along + along) / normal.length_squared() } else { along + along };
+        let twice =
+            if normalized { (along + along) / normal.length_squared() } else { along + along };
         Self::new(normal.mul_add(twice.named("reflection"), -to_viewer), to_viewer, normal, bias)
     }
 

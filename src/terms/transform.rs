@@ -15,7 +15,11 @@ pub(crate) enum Pattern {
 
 /// The product with the upper 3×3 of the matrix that has these columns.
 #[inline(always)]
-pub(crate) fn linear<L: Lanes>(Vec3(vector): Vec3<L>, columns: &[[L::Scalar; 4]; 3], pattern: Pattern) -> Vec3<L> {
+pub(crate) fn linear<L: Lanes>(
+    Vec3(vector): Vec3<L>,
+    columns: &[[L::Scalar; 4]; 3],
+    pattern: Pattern,
+) -> Vec3<L> {
     Vec3(each!(row < 3 => {
         let (first, last) = match pattern {
             Pattern::Diagonal => (row, row),
@@ -33,7 +37,12 @@ pub(crate) fn linear<L: Lanes>(Vec3(vector): Vec3<L>, columns: &[[L::Scalar; 4];
 
 /// One row of the product of a 4×4 matrix with a position, whose w is 1 if it has none.
 #[inline(always)]
-pub(crate) fn projective<L: Lanes>(position: Vec3<L>, w: Option<L>, columns: &[[L::Scalar; 4]; 4], row: usize) -> L {
+pub(crate) fn projective<L: Lanes>(
+    position: Vec3<L>,
+    w: Option<L>,
+    columns: &[[L::Scalar; 4]; 4],
+    row: usize,
+) -> L {
     let [x, y, z, translation] = each!(column < 4 => L::uniform(columns[column][row]));
     let translation = if let Some(w) = w { translation * w } else { translation };
     L::dot([x, y, z], position.0, Some(translation))

@@ -19,7 +19,11 @@ pub(super) trait Fields {
     fn scalar(&mut self, name: &str, value: f32) -> Self::Value;
     /// Three floats, or four.
     fn vector<const N: usize>(&mut self, name: &str, value: [f32; N]) -> [Self::Value; N];
-    fn vectors<const N: usize, const M: usize>(&mut self, name: &str, values: [[f32; N]; M]) -> [[Self::Value; N]; M];
+    fn vectors<const N: usize, const M: usize>(
+        &mut self,
+        name: &str,
+        values: [[f32; N]; M],
+    ) -> [[Self::Value; N]; M];
 }
 
 /// Writes the members of a struct, and gives expressions that read them from `variable`.
@@ -54,7 +58,11 @@ impl Fields for Declare {
         components(&self.member(name, &format!("vec{N}f")))
     }
 
-    fn vectors<const N: usize, const M: usize>(&mut self, name: &str, _: [[f32; N]; M]) -> [[Expr; N]; M] {
+    fn vectors<const N: usize, const M: usize>(
+        &mut self,
+        name: &str,
+        _: [[f32; N]; M],
+    ) -> [[Expr; N]; M] {
         let array = self.member(name, &format!("array<vec{N}f, {M}>"));
         std::array::from_fn(|index| components(&format!("{array}[{index}]")))
     }
@@ -87,7 +95,11 @@ impl Fields for Pack {
         value.map(|component| self.scalar(name, component))
     }
 
-    fn vectors<const N: usize, const M: usize>(&mut self, name: &str, values: [[f32; N]; M]) -> [[(); N]; M] {
+    fn vectors<const N: usize, const M: usize>(
+        &mut self,
+        name: &str,
+        values: [[f32; N]; M],
+    ) -> [[(); N]; M] {
         let visited = values.map(|value| self.vector(name, value));
         self.align();
         visited
@@ -118,7 +130,11 @@ fn xyz(quad: Quad) -> [f32; 3] {
 
 /// A frame that has no distortion does not keep its matrices.
 fn if_distorted<const N: usize>(state: &State, matrix: [[f32; 4]; N]) -> [[f32; 4]; N] {
-    if state.frame.distortion == Distortion::None { std::array::from_fn(|i| IDENTITY[i]) } else { matrix }
+    if state.frame.distortion == Distortion::None {
+        std::array::from_fn(|i| IDENTITY[i])
+    } else {
+        matrix
+    }
 }
 
 parameters!(FrameParameters from state: State {
@@ -159,7 +175,8 @@ parameters!(LightParameters from light: PreparedLight {
 
 impl<S: Copy> LightParameters<S> {
     pub(super) fn attenuation(&self) -> AttenuationConstants<S> {
-        let Self { polynomial, least_denominator, reach_squared, inverse_range_squared, .. } = *self;
+        let Self { polynomial, least_denominator, reach_squared, inverse_range_squared, .. } =
+            *self;
         AttenuationConstants { polynomial, least_denominator, reach_squared, inverse_range_squared }
     }
 

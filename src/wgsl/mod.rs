@@ -105,11 +105,17 @@ impl Program {
     /// The program that lights as `shader` does.
     pub fn new(shader: &Shader, interface: Interface) -> Self {
         let state = &shader.state;
-        let has_back = interface.streams.has(Stream::BackOutput) || interface.streams.has(Stream::BackSpecularOutput);
+        let has_back = interface.streams.has(Stream::BackOutput)
+            || interface.streams.has(Stream::BackSpecularOutput);
         let mut shapes: Vec<_> = state.lights.each.iter().map(|light| light.declared).collect();
         shapes.sort_unstable();
         shapes.dedup();
-        Self { interface, scene: SceneOptions::of(state), sides: sides(state)[..=usize::from(has_back)].into(), shapes }
+        Self {
+            interface,
+            scene: SceneOptions::of(state),
+            sides: sides(state)[..=usize::from(has_back)].into(),
+            shapes,
+        }
     }
 
     /// The WGSL, to put before your own. All its names start with `vertexlight` or `Vertexlight`.
@@ -127,7 +133,8 @@ impl Program {
     /// # Errors
     /// [`Error::Misfit`] if the shader needs another program.
     pub fn parameters(&self, shader: &Shader) -> Result<Vec<u8>, Error> {
-        let (state, room) = (&shader.state, self.interface.uniform_lights.map(|lights| lights as usize));
+        let (state, room) =
+            (&shader.state, self.interface.uniform_lights.map(|lights| lights as usize));
         let reason = if SceneOptions::of(state) != self.scene {
             "its scene has other options"
         } else if !sides(state).starts_with(&self.sides) {

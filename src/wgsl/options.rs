@@ -29,7 +29,8 @@ impl SceneOptions {
     pub(super) fn of(state: &State) -> Self {
         let setting = &state.setting;
         Self {
-            divides_by_w: setting.models == Models::Any || state.frame.distortion == Distortion::Projective,
+            divides_by_w: setting.models == Models::Any
+                || state.frame.distortion == Distortion::Projective,
             normalizes: setting.normals == Normals::Normalized,
             viewer_at_point: setting.viewer.is_point(),
             has_harmonics: setting.harmonics.is_some(),
@@ -43,7 +44,12 @@ impl SceneOptions {
 impl SideOptions {
     pub(super) fn of(Side { material, tints, .. }: &Side) -> Self {
         let (highlight, secondary) = (material.highlight, material.secondary);
-        Self { highlight, zero_to_the_zero_is_one: material.zero_to_the_zero_is_one, tints: *tints, secondary }
+        Self {
+            highlight,
+            zero_to_the_zero_is_one: material.zero_to_the_zero_is_one,
+            tints: *tints,
+            secondary,
+        }
     }
 }
 
@@ -58,5 +64,8 @@ pub(super) fn fingerprint(scene: SceneOptions, side: SideOptions) -> u32 {
 /// What a light's `shape` member holds.
 pub(super) fn number(shape: Shape) -> u32 {
     let cone = shape.cone.map_or(0, |power| 1 + power as u32);
-    u32::from(shape.at_point) | u32::from(shape.ambient) << 1 | (shape.reach as u32) << 2 | cone << 4
+    u32::from(shape.at_point)
+        | u32::from(shape.ambient) << 1
+        | (shape.reach as u32) << 2
+        | cone << 4
 }

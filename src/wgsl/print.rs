@@ -54,10 +54,13 @@ impl Printer {
             Node::Literal(value) => (literal(value), if value < 0.0 { Product } else { Atom }),
             Node::Path(path) => (path, Atom),
             Node::Let(name, value) => (self.declare(expr, name, value), Atom),
-            Node::Component(vector, index) => (format!("{}.{}", self.operand(vector, Atom), ["x", "y", "z"][index]), Atom),
+            Node::Component(vector, index) => {
+                (format!("{}.{}", self.operand(vector, Atom), ["x", "y", "z"][index]), Atom)
+            }
             Node::Negate(value) => (format!("-{}", self.operand(value, Atom)), Product),
             Node::Call(function, arguments) => {
-                let arguments: Vec<_> = arguments.into_iter().map(|argument| self.print(argument)).collect();
+                let arguments: Vec<_> =
+                    arguments.into_iter().map(|argument| self.print(argument)).collect();
                 (format!("{function}({})", arguments.join(", ")), Atom)
             }
             Node::Binary(operator, left, right) => {
@@ -69,7 +72,14 @@ impl Printer {
                     Operator::Mul => ("*", Product, Atom),
                     Operator::Div => ("/", Product, Atom),
                 };
-                (format!("{} {symbol} {}", self.operand(left, own), self.operand(right, of_right)), own)
+                (
+                    format!(
+                        "{} {symbol} {}",
+                        self.operand(left, own),
+                        self.operand(right, of_right)
+                    ),
+                    own,
+                )
             }
         };
         if precedence >= least { text } else { format!("({text})") }

@@ -82,7 +82,9 @@ impl Expr {
     /// One `vec3f` expression with these components.
     pub(super) fn vector(components: [Self; 3]) -> Self {
         match Self::zip(components) {
-            scalar if scalar.of_type() == Type::Scalar => Self::new(Node::Call("vec3", vec![scalar]), Type::Vec3),
+            scalar if scalar.of_type() == Type::Scalar => {
+                Self::new(Node::Call("vec3", vec![scalar]), Type::Vec3)
+            }
             vector => vector,
         }
     }
@@ -100,10 +102,14 @@ impl Expr {
             _ if x == y && y == z => return x,
             [Component(a, 0), Component(b, 1), Component(c, 2)] if a == b && b == c => return a,
             [Negate(a), Negate(b), Negate(c)] => Negate(Self::zip([a, b, c])),
-            [Binary(operator, a, p), Binary(second, b, q), Binary(third, c, r)] if [second, third] == [operator; 2] => {
+            [Binary(operator, a, p), Binary(second, b, q), Binary(third, c, r)]
+                if [second, third] == [operator; 2] =>
+            {
                 Binary(operator, Self::zip([a, b, c]), Self::zip([p, q, r]))
             }
-            [Call(function @ ("min" | "max"), a), Call(second, b), Call(third, c)] if [second, third] == [function; 2] => {
+            [Call(function @ ("min" | "max"), a), Call(second, b), Call(third, c)]
+                if [second, third] == [function; 2] =>
+            {
                 Call(function, (0..2).map(|i| Self::vector([a[i], b[i], c[i]])).collect())
             }
             _ => Call("vec3", components.into()),
@@ -122,7 +128,9 @@ impl Expr {
     fn binary(self, operator: Operator, other: Self) -> Self {
         match (self.node(), operator, other.node()) {
             (_, Operator::Mul, Node::Literal(1.0)) | (_, Operator::Add, Node::Literal(0.0)) => self,
-            (Node::Literal(1.0), Operator::Mul, _) | (Node::Literal(0.0), Operator::Add, _) => other,
+            (Node::Literal(1.0), Operator::Mul, _) | (Node::Literal(0.0), Operator::Add, _) => {
+                other
+            }
             _ => Self::new(Node::Binary(operator, self, other), Type::Scalar),
         }
     }
@@ -193,7 +201,10 @@ impl Lanes for Expr {
     /// WGSL's own `pow` is no more than this, and is indeterminate where it overflows.
     fn pow(self, exponent: Self) -> Self {
         let [least, most] = POWER_LOG2_RANGE.map(Self::splat);
-        Self::call("exp2", [Self::call("clamp", [exponent * Self::call("log2", [self]), least, most])])
+        Self::call(
+            "exp2",
+            [Self::call("clamp", [exponent * Self::call("log2", [self]), least, most])],
+        )
     }
 
     fn gt(self, other: Self) -> Self {

@@ -20,16 +20,32 @@ impl Builder {
     /// Prints the compilers' versions. `None` without gcc, which links ISPC's objects too, and for a
     /// backend whose instruction set the rivals are not built for.
     pub fn new(ispc: &Path, backend: Backend) -> Result<Option<Self>> {
-        let [has_ispc, has_gcc] = [("ISPC", ispc), ("gcc", Path::new("gcc"))].map(|(name, compiler)| {
-            let output = Command::new(compiler).arg("--version").output().ok().filter(|_| backend.name() != "portable");
-            let text = output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned());
-            println!("- {name}: {}", text.as_deref().and_then(|text| text.lines().next()).unwrap_or("missing for this backend"));
-            text.is_some()
-        });
+        let [has_ispc, has_gcc] =
+            [("ISPC", ispc), ("gcc", Path::new("gcc"))].map(|(name, compiler)| {
+                let output = Command::new(compiler)
+                    .arg("--version")
+                    .output()
+                    .ok()
+                    .filter(|_| backend.name() != "portable");
+                let text =
+                    output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned());
+                println!(
+                    "- {name}: {}",
+                    text.as_deref()
+                        .and_then(|text| text.lines().next())
+                        .unwrap_or("missing for this backend")
+                );
+                text.is_some()
+            });
         let built = std::env::current_exe()?.with_file_name("race-rivals");
         std::fs::create_dir_all(&built)?;
         let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("rivals");
-        Ok(has_gcc.then(|| Self { ispc: has_ispc.then(|| ispc.to_owned()), sources, built, backend }))
+        Ok(has_gcc.then(|| Self {
+            ispc: has_ispc.then(|| ispc.to_owned()),
+            sources,
+            built,
+            backend,
+        }))
     }
 
     /// At every gang width, or none if ISPC is missing.
@@ -64,35 +80,61 @@ impl Builder {
     pub fn ours(&self, source: &str, defines: &[String]) -> Result<Library> {
         let target = self.built.join("target");
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "-q", "--profile", "c", "-p", "vertexlight-capi", "--target-dir"]).arg(&target);
+        cargo
+            .args(["build", "-q", "--profile", "c", "-p", "vertexlight-capi", "--target-dir"])
+            .arg(&target);
         ensure!(cargo.current_dir(&self.sources).status()?.success(), "{cargo:?} failed");
         let folder = target.join("c").display().to_string();
-        let object = self.object(source, &["-O2", &format!("-DBACKEND={:?}", self.backend.name())], defines)?;
+        let object = self.object(
+            source,
+            &["-O2", &format!("-DBACKEND={:?}", self.backend.name())],
+            defines,
+        )?;
         self.link(&object, &[format!("-Wl,-L{folder},-rpath,{folder}"), "-lvertexlight".into()])
     }
 
     fn object(&self, source: &str, flags: &[&str], more: &[String]) -> Result<PathBuf> {
-        self.compile(Path::new("gcc"), &self.sources.join(source), &[flags, &["-fPIC", "-c"]].concat(), more, "o")
+        self.compile(
+            Path::new("gcc"),
+            &self.sources.join(source),
+            &[flags, &["-fPIC", "-c"]].concat(),
+            more,
+            "o",
+        )
     }
 
     /// Apart from compiling: -Ofast would add start-up code that sets flush-to-zero for everyone.
     fn link(&self, object: &Path, libraries: &[String]) -> Result<Library> {
-        let path = self.compile(Path::new("gcc"), object, &["-shared", "-lmvec", "-lm"], libraries, "so")?;
+        let path =
+            self.compile(Path::new("gcc"), object, &["-shared", "-lmvec", "-lm"], libraries, "so")?;
         // SAFETY: it was just built from our own sources, which run nothing when loaded.
         unsafe { Library::new(&path) }.with_context(|| format!("loading {}", path.display()))
     }
 
     /// Reuses an earlier build of the same input and headers with the same command.
-    fn compile(&self, compiler: &Path, input: &Path, flags: &[&str], more: &[String], extension: &str) -> Result<PathBuf> {
+    fn compile(
+        &self,
+        compiler: &Path,
+        input: &Path,
+        flags: &[&str],
+        more: &[String],
+        extension: &str,
+    ) -> Result<PathBuf> {
         let mut hasher = DefaultHasher::new();
         (compiler, flags, more, std::fs::read(input)?).hash(&mut hasher);
-        for header in ["scene.h", "fixed_function.h", "fixed_function.inc", "../../../crates/capi/include/vertexlight.h"] {
+        for header in [
+            "scene.h",
+            "fixed_function.h",
+            "fixed_function.inc",
+            "../../../crates/capi/include/vertexlight.h",
+        ] {
             std::fs::read(self.sources.join(header))?.hash(&mut hasher);
         }
         let output = self.built.join(format!("{:016x}.{extension}", hasher.finish()));
         if !output.exists() {
             let mut command = Command::new(compiler);
-            let status = command.arg(input).args(flags).args(more).arg("-o").arg(&output).status()?;
+            let status =
+                command.arg(input).args(flags).args(more).arg("-o").arg(&output).status()?;
             ensure!(status.success(), "{command:?} failed");
         }
         Ok(output)

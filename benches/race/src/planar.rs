@@ -90,11 +90,18 @@ pub fn run(arguments: &Arguments, backend: Backend) -> Result<()> {
     for heat in heats(arguments) {
         let mesh = (heat.mesh)()?;
         for case in &heat.cases {
-            let label = format!("{} {}{}: {}", mesh.len(), mesh.name, if heat.untuned { " (untuned)" } else { "" }, case.label());
+            let label = format!(
+                "{} {}{}: {}",
+                mesh.len(),
+                mesh.name,
+                if heat.untuned { " (untuned)" } else { "" },
+                case.label()
+            );
             if !arguments.wants(&label) {
                 continue;
             }
-            if let Some(builder) = builder.as_ref().filter(|_| !built.contains_key(&case.workload)) {
+            if let Some(builder) = builder.as_ref().filter(|_| !built.contains_key(&case.workload))
+            {
                 built.insert(case.workload, build(builder, case.workload, arguments)?);
             }
             let natives = built.get(&case.workload).map_or(&[][..], Vec::as_slice);
@@ -106,17 +113,26 @@ pub fn run(arguments: &Arguments, backend: Backend) -> Result<()> {
     }
 
     let lit = |row: &Row<(Workload, bool)>| !row.kind.0.is_transform() && row.len >= 1000;
-    report::print_summary(&rows, &[
-        ("Planar Phong, 2,000 to 600,000 vertices", &|row| row.kind.0 == Workload::Phong && (2000..=600_000).contains(&row.len)),
-        ("All lighting from 1,000 vertices up", &lit),
-        ("Of those, the untuned meshes", &|row| lit(row) && row.kind.1),
-        ("Planar Phong, 16 vertices", &|row| row.len == 16),
-        ("Stand-alone transforms", &|row| row.kind.0.is_transform()),
-    ]);
+    report::print_summary(
+        &rows,
+        &[
+            ("Planar Phong, 2,000 to 600,000 vertices", &|row| {
+                row.kind.0 == Workload::Phong && (2000..=600_000).contains(&row.len)
+            }),
+            ("All lighting from 1,000 vertices up", &lit),
+            ("Of those, the untuned meshes", &|row| lit(row) && row.kind.1),
+            ("Planar Phong, 16 vertices", &|row| row.len == 16),
+            ("Stand-alone transforms", &|row| row.kind.0.is_transform()),
+        ],
+    );
     Ok(())
 }
 
-fn build(builder: &Builder, workload: Workload, arguments: &Arguments) -> Result<Vec<(Entry, Library)>> {
+fn build(
+    builder: &Builder,
+    workload: Workload,
+    arguments: &Arguments,
+) -> Result<Vec<(Entry, Library)>> {
     let with = |flag: &str| [format!("-D{}", workload.name().to_uppercase()), flag.to_owned()];
     let mut natives = vec![(Entry::Copy, builder.c("copy.c", &with("-mtune=generic"))?)];
     if !arguments.rust_only {
@@ -125,8 +141,16 @@ fn build(builder: &Builder, workload: Workload, arguments: &Arguments) -> Result
     for tuning in ["-mtune=generic", "-mtune=native"] {
         natives.push((Entry::Gcc, builder.c("lighting.c", &with(tuning))?));
     }
-    for load in ["-DGATHER", "-DSHUFFLE"].into_iter().take(1 + usize::from(workload == Workload::Interleaved)) {
-        natives.extend(builder.ispc("lighting.ispc", &with(load))?.into_iter().map(|library| (Entry::Ispc, library)));
+    for load in ["-DGATHER", "-DSHUFFLE"]
+        .into_iter()
+        .take(1 + usize::from(workload == Workload::Interleaved))
+    {
+        natives.extend(
+            builder
+                .ispc("lighting.ispc", &with(load))?
+                .into_iter()
+                .map(|library| (Entry::Ispc, library)),
+        );
     }
     Ok(natives)
 }

@@ -31,7 +31,11 @@ pub struct Row<Kind> {
 
 impl<Kind> Row<Kind> {
     fn best(&self, entries: &[Entry]) -> Option<f64> {
-        self.times.iter().filter(|time| entries.contains(&time.0)).map(|time| time.1).reduce(f64::min)
+        self.times
+            .iter()
+            .filter(|time| entries.contains(&time.0))
+            .map(|time| time.1)
+            .reduce(f64::min)
     }
 
     /// How many times faster one of ours is than the fastest rival.
@@ -40,13 +44,23 @@ impl<Kind> Row<Kind> {
     }
 
     fn is_bound_by_memory(&self) -> bool {
-        self.best(&[Entry::Copy]).zip(self.best(&[Entry::Ours])).is_some_and(|(copy, ours)| ours <= 1.15 * copy)
+        self.best(&[Entry::Copy])
+            .zip(self.best(&[Entry::Ours]))
+            .is_some_and(|(copy, ours)| ours <= 1.15 * copy)
     }
 
     pub fn print(&self, extra: Option<Entry>) {
-        let entries = [Entry::Ours, Entry::OursFromC, Entry::Ispc, Entry::Gcc].into_iter().chain(extra).chain([Entry::Copy]);
+        let entries = [Entry::Ours, Entry::OursFromC, Entry::Ispc, Entry::Gcc]
+            .into_iter()
+            .chain(extra)
+            .chain([Entry::Copy]);
         let cells = Vec::from_iter(entries.map(|entry| cell(self.best(&[entry]), "")));
-        println!("| {} | {} | {} |", self.label, cells.join(" | "), cell(self.lead(Entry::Ours), "×"));
+        println!(
+            "| {} | {} | {} |",
+            self.label,
+            cells.join(" | "),
+            cell(self.lead(Entry::Ours), "×")
+        );
     }
 }
 
@@ -58,14 +72,20 @@ fn cell(value: Option<f64>, unit: &str) -> String {
 pub fn print_header(scalar: &str) {
     let columns = ["Ours", "From C", "ISPC", "gcc", scalar, "Copy", "Lead"];
     let columns = Vec::from_iter(columns.into_iter().filter(|name| !name.is_empty()));
-    println!("\n| Vertices: case | {} |\n|---|{}", columns.join(" | "), "--:|".repeat(columns.len()));
+    println!(
+        "\n| Vertices: case | {} |\n|---|{}",
+        columns.join(" | "),
+        "--:|".repeat(columns.len())
+    );
 }
 
 /// A name, and the rows that go by it.
 pub type Group<'a, Kind> = (&'a str, &'a dyn Fn(&Row<Kind>) -> bool);
 
 pub fn print_summary<Kind>(rows: &[Row<Kind>], groups: &[Group<'_, Kind>]) {
-    println!("\n| Cases | Count | Mean lead | From C | Least | Least not bound by memory |\n|---|--:|--:|--:|--:|--:|");
+    println!(
+        "\n| Cases | Count | Mean lead | From C | Least | Least not bound by memory |\n|---|--:|--:|--:|--:|--:|"
+    );
     for (name, wanted) in groups {
         let rows: Vec<_> = rows.iter().filter(|row| wanted(row)).collect();
         let mean = |ours| {
@@ -77,7 +97,14 @@ pub fn print_summary<Kind>(rows: &[Row<Kind>], groups: &[Group<'_, Kind>]) {
             cell(counted.filter_map(|row| row.lead(Entry::Ours)).reduce(f64::min), "×")
         };
         if !rows.is_empty() {
-            println!("| {name} | {} | {} | {} | {} | {} |", rows.len(), mean(Entry::Ours), mean(Entry::OursFromC), least(false), least(true));
+            println!(
+                "| {name} | {} | {} | {} | {} | {} |",
+                rows.len(),
+                mean(Entry::Ours),
+                mean(Entry::OursFromC),
+                least(false),
+                least(true)
+            );
         }
     }
 }

@@ -86,7 +86,12 @@ pub extern "C" fn vertexlight_default_direct3d9_state() -> vertexlight_direct3d9
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_direct3d9(shader: *mut vertexlight_shader, state: *const vertexlight_direct3d9_state, lights: *const vertexlight_direct3d9_light, light_count: usize) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_direct3d9(
+    shader: *mut vertexlight_shader,
+    state: *const vertexlight_direct3d9_state,
+    lights: *const vertexlight_direct3d9_light,
+    light_count: usize,
+) -> vertexlight_status {
     entry! {
         let (state, (shader, lights)) = (required("state", state)?.convert()?, with_lights(shader, lights, light_count)?);
         Ok(state.apply(lights, shader)?)
@@ -94,12 +99,19 @@ pub unsafe extern "C" fn vertexlight_shader_set_direct3d9(shader: *mut vertexlig
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_direct3d9_material(shader: *mut vertexlight_shader, state: *const vertexlight_direct3d9_state) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_direct3d9_material(
+    shader: *mut vertexlight_shader,
+    state: *const vertexlight_direct3d9_state,
+) -> vertexlight_status {
     entry! { Ok(required("state", state)?.convert()?.apply_material(handle(shader)?)?) }
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_direct3d9_light(shader: *mut vertexlight_shader, index: usize, light: *const vertexlight_direct3d9_light) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_direct3d9_light(
+    shader: *mut vertexlight_shader,
+    index: usize,
+    light: *const vertexlight_direct3d9_light,
+) -> vertexlight_status {
     // SAFETY: passed on from the caller.
     unsafe { set_light(shader, index, light) }
 }

@@ -33,13 +33,22 @@ pub extern "C" fn vertexlight_default_gltf_light(light_type: u32) -> vertexlight
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_gltf(shader: *mut vertexlight_shader, scene: *const vertexlight_scene, lights: *const vertexlight_gltf_light, light_count: usize) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_gltf(
+    shader: *mut vertexlight_shader,
+    scene: *const vertexlight_scene,
+    lights: *const vertexlight_gltf_light,
+    light_count: usize,
+) -> vertexlight_status {
     // SAFETY: passed on from the caller.
     unsafe { set_scene(shader, scene, lights, light_count) }
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_gltf_light(shader: *mut vertexlight_shader, index: usize, light: *const vertexlight_gltf_light) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_gltf_light(
+    shader: *mut vertexlight_shader,
+    index: usize,
+    light: *const vertexlight_gltf_light,
+) -> vertexlight_status {
     // SAFETY: passed on from the caller.
     unsafe { set_light(shader, index, light) }
 }

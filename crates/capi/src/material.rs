@@ -9,11 +9,21 @@ use super::status::{Result, bad_enum, check_reserved, check_unused, choose, opti
 #[unsafe(no_mangle)]
 pub extern "C" fn vertexlight_default_material() -> vertexlight_material {
     let (diffuse, alpha) = (Material::default().diffuse(), Material::default().alpha());
-    vertexlight_material { model: VERTEXLIGHT_MODEL_LAMBERT, diffuse, has_alpha: 1, alpha, ..Default::default() }
+    vertexlight_material {
+        model: VERTEXLIGHT_MODEL_LAMBERT,
+        diffuse,
+        has_alpha: 1,
+        alpha,
+        ..Default::default()
+    }
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_material(shader: *mut vertexlight_shader, front: *const vertexlight_material, back: *const vertexlight_material) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_material(
+    shader: *mut vertexlight_shader,
+    front: *const vertexlight_material,
+    back: *const vertexlight_material,
+) -> vertexlight_status {
     entry! {
         let front = required("front", front)?.convert(Part::Material)?;
         let back = optional("back", back)?.map(|back| back.convert(Part::BackMaterial)).transpose()?;
@@ -28,7 +38,9 @@ impl vertexlight_material {
         let mut material = match self.model {
             VERTEXLIGHT_MODEL_LAMBERT => Material::lambert(self.diffuse),
             VERTEXLIGHT_MODEL_PHONG => Material::phong(self.diffuse, self.specular, self.shininess),
-            VERTEXLIGHT_MODEL_BLINN_PHONG => Material::blinn_phong(self.diffuse, self.specular, self.shininess),
+            VERTEXLIGHT_MODEL_BLINN_PHONG => {
+                Material::blinn_phong(self.diffuse, self.specular, self.shininess)
+            }
             other => return Err(bad_enum(part, "model", other)),
         };
         match self.has_ambient {
@@ -41,9 +53,21 @@ impl vertexlight_material {
         }
         if self.facing != VERTEXLIGHT_FACING_BY_MODEL {
             let facings = [Facing::Front, Facing::FrontOrEdge, Facing::Any];
-            material = material.with_facing(choose(part, "facing", self.facing, VERTEXLIGHT_FACING_FRONT, &facings)?);
+            material = material.with_facing(choose(
+                part,
+                "facing",
+                self.facing,
+                VERTEXLIGHT_FACING_FRONT,
+                &facings,
+            )?);
         }
-        let sources = [ColorSource::Material, Colors, SecondColors, MaterialTimesColors, MaterialTimesSecondColors];
+        let sources = [
+            ColorSource::Material,
+            Colors,
+            SecondColors,
+            MaterialTimesColors,
+            MaterialTimesSecondColors,
+        ];
         for (term, field, source) in [
             (Term::Diffuse, "diffuse_source", self.diffuse_source),
             (Term::Specular, "specular_source", self.specular_source),
@@ -51,9 +75,14 @@ impl vertexlight_material {
             (Term::Emissive, "emissive_source", self.emissive_source),
         ] {
             if source != VERTEXLIGHT_SOURCE_DEFAULT {
-                material = material.with_source(term, choose(part, field, source, VERTEXLIGHT_SOURCE_MATERIAL, &sources)?);
+                material = material.with_source(
+                    term,
+                    choose(part, field, source, VERTEXLIGHT_SOURCE_MATERIAL, &sources)?,
+                );
             }
         }
-        Ok(material.with_emissive(self.emissive).with_zero_to_the_zero_as_one(self.zero_to_the_zero_is_one != 0))
+        Ok(material
+            .with_emissive(self.emissive)
+            .with_zero_to_the_zero_as_one(self.zero_to_the_zero_is_one != 0))
     }
 }

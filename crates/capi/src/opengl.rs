@@ -10,14 +10,25 @@ use super::status::{MADE_BY_DEFAULT, Result, bad_enum, check_made, required, req
 const STATE: &str = "OpenGL state";
 
 // Each `GLenum` with what it stands for.
-const FACES: [(u32, Face); 3] = [(0x0408, Face::FrontAndBack), (0x0404, Face::Front), (0x0405, Face::Back)];
-const MODES: [(u32, Mode); 5] =
-    [(0x1602, Mode::AmbientAndDiffuse), (0x1200, Mode::Ambient), (0x1201, Mode::Diffuse), (0x1202, Mode::Specular), (0x1600, Mode::Emission)];
-const FOG_MODES: [(u32, FogMode); 3] = [(0x0800, FogMode::Exp), (0x0801, FogMode::Exp2), (0x2601, FogMode::Linear)];
+const FACES: [(u32, Face); 3] =
+    [(0x0408, Face::FrontAndBack), (0x0404, Face::Front), (0x0405, Face::Back)];
+const MODES: [(u32, Mode); 5] = [
+    (0x1602, Mode::AmbientAndDiffuse),
+    (0x1200, Mode::Ambient),
+    (0x1201, Mode::Diffuse),
+    (0x1202, Mode::Specular),
+    (0x1600, Mode::Emission),
+];
+const FOG_MODES: [(u32, FogMode); 3] =
+    [(0x0800, FogMode::Exp), (0x0801, FogMode::Exp2), (0x2601, FogMode::Linear)];
 
 #[inline(always)]
 fn decode<T: Copy>(field: &str, value: u32, table: &[(u32, T)]) -> Result<T> {
-    table.iter().find(|row| row.0 == value).map(|row| row.1).ok_or_else(|| bad_enum(STATE, field, value))
+    table
+        .iter()
+        .find(|row| row.0 == value)
+        .map(|row| row.1)
+        .ok_or_else(|| bad_enum(STATE, field, value))
 }
 
 fn default_of<T: Default + PartialEq>(table: &[(u32, T)]) -> u32 {
@@ -99,7 +110,11 @@ pub extern "C" fn vertexlight_default_opengl_state() -> vertexlight_opengl_state
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_opengl_light_set_position(light: *mut vertexlight_opengl_light, position: *const f32, model_view: *const f32) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_opengl_light_set_position(
+    light: *mut vertexlight_opengl_light,
+    position: *const f32,
+    model_view: *const f32,
+) -> vertexlight_status {
     entry! {
         let mut moved = opengl::Light::default();
         moved.set_position(*required("position", position.cast())?, required("model_view", model_view.cast())?);
@@ -109,7 +124,11 @@ pub unsafe extern "C" fn vertexlight_opengl_light_set_position(light: *mut verte
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_opengl_light_set_spot_direction(light: *mut vertexlight_opengl_light, direction: *const f32, model_view: *const f32) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_opengl_light_set_spot_direction(
+    light: *mut vertexlight_opengl_light,
+    direction: *const f32,
+    model_view: *const f32,
+) -> vertexlight_status {
     entry! {
         let mut turned = opengl::Light::default();
         turned.set_spot_direction(*required("direction", direction.cast())?, required("model_view", model_view.cast())?);
@@ -119,7 +138,12 @@ pub unsafe extern "C" fn vertexlight_opengl_light_set_spot_direction(light: *mut
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_opengl(shader: *mut vertexlight_shader, state: *const vertexlight_opengl_state, lights: *const vertexlight_opengl_light, light_count: usize) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_opengl(
+    shader: *mut vertexlight_shader,
+    state: *const vertexlight_opengl_state,
+    lights: *const vertexlight_opengl_light,
+    light_count: usize,
+) -> vertexlight_status {
     entry! {
         let (state, (shader, lights)) = (required("state", state)?.convert()?, with_lights(shader, lights, light_count)?);
         Ok(state.apply(lights, shader)?)
@@ -127,12 +151,19 @@ pub unsafe extern "C" fn vertexlight_shader_set_opengl(shader: *mut vertexlight_
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_opengl_materials(shader: *mut vertexlight_shader, state: *const vertexlight_opengl_state) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_opengl_materials(
+    shader: *mut vertexlight_shader,
+    state: *const vertexlight_opengl_state,
+) -> vertexlight_status {
     entry! { Ok(required("state", state)?.convert()?.apply_materials(handle(shader)?)?) }
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_opengl_light(shader: *mut vertexlight_shader, index: usize, light: *const vertexlight_opengl_light) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_opengl_light(
+    shader: *mut vertexlight_shader,
+    index: usize,
+    light: *const vertexlight_opengl_light,
+) -> vertexlight_status {
     // SAFETY: passed on from the caller.
     unsafe { set_light(shader, index, light) }
 }

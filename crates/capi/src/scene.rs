@@ -12,7 +12,12 @@ pub extern "C" fn vertexlight_default_scene() -> vertexlight_scene {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_scene(shader: *mut vertexlight_shader, scene: *const vertexlight_scene, lights: *const vertexlight_light, light_count: usize) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_scene(
+    shader: *mut vertexlight_shader,
+    scene: *const vertexlight_scene,
+    lights: *const vertexlight_light,
+    light_count: usize,
+) -> vertexlight_status {
     // SAFETY: passed on from the caller.
     unsafe { set_scene(shader, scene, lights, light_count) }
 }
@@ -21,7 +26,12 @@ pub unsafe extern "C" fn vertexlight_shader_set_scene(shader: *mut vertexlight_s
 ///
 /// # Safety
 /// Each pointer, the scene's too, is null, misaligned, or valid for its count.
-pub(super) unsafe fn set_scene(shader: *mut vertexlight_shader, scene: *const vertexlight_scene, lights: *const impl CLight, count: usize) -> vertexlight_status {
+pub(super) unsafe fn set_scene(
+    shader: *mut vertexlight_shader,
+    scene: *const vertexlight_scene,
+    lights: *const impl CLight,
+    count: usize,
+) -> vertexlight_status {
     entry! {
         let (scene, (shader, lights)) = (required("scene", scene)?.convert()?, with_lights(shader, lights, count)?);
         Ok(shader.set_scene(&scene.with_lights(lights))?)
@@ -40,7 +50,8 @@ impl vertexlight_scene {
             .with_normals(choose(Part::Scene, "normals", self.normals, 0, &normals)?)
             .with_clamp(self.clamp != 0)
             .with_diffuse_cap(self.cap_diffuse != 0);
-        let separate = choose(Part::Scene, "specular", self.specular, 0, &[None, Some(false), Some(true)])?;
+        let separate =
+            choose(Part::Scene, "specular", self.specular, 0, &[None, Some(false), Some(true)])?;
         // SAFETY: passed on from the caller.
         let (harmonics, view) = unsafe { (self.harmonics()?, optional("view", self.view.cast())?) };
         let scene = separate.into_iter().fold(scene, Scene::with_separate_specular);
@@ -56,17 +67,27 @@ impl vertexlight_scene {
         Ok(Some(unsafe {
             match self.harmonics_kind {
                 VERTEXLIGHT_HARMONICS_NONE => {
-                    ensure!(self.harmonics.is_null(), VERTEXLIGHT_BAD_PARAMETER, "scene: harmonics is set, but harmonics_kind is 0");
+                    ensure!(
+                        self.harmonics.is_null(),
+                        VERTEXLIGHT_BAD_PARAMETER,
+                        "scene: harmonics is set, but harmonics_kind is 0"
+                    );
                     return Ok(None);
                 }
-                VERTEXLIGHT_HARMONICS_POLYNOMIAL => Harmonics::from_polynomial(*required(NAME, self.harmonics.cast())?),
-                VERTEXLIGHT_HARMONICS_L2 => Harmonics::from_l2(*required(NAME, self.harmonics.cast())?),
+                VERTEXLIGHT_HARMONICS_POLYNOMIAL => {
+                    Harmonics::from_polynomial(*required(NAME, self.harmonics.cast())?)
+                }
+                VERTEXLIGHT_HARMONICS_L2 => {
+                    Harmonics::from_l2(*required(NAME, self.harmonics.cast())?)
+                }
                 VERTEXLIGHT_HARMONICS_UNITY => {
-                    let &[ar, ag, ab, br, bg, bb, c] = required::<[[f32; 4]; 7]>(NAME, self.harmonics.cast())?;
+                    let &[ar, ag, ab, br, bg, bb, c] =
+                        required::<[[f32; 4]; 7]>(NAME, self.harmonics.cast())?;
                     unity::harmonics([ar, ag, ab], [br, bg, bb], c)
                 }
                 VERTEXLIGHT_HARMONICS_SKY_AND_GROUND => {
-                    let &[up, sky, ground] = required::<[[f32; 3]; 3]>(NAME, self.harmonics.cast())?;
+                    let &[up, sky, ground] =
+                        required::<[[f32; 3]; 3]>(NAME, self.harmonics.cast())?;
                     Harmonics::sky_and_ground(up, sky, ground)
                 }
                 other => return Err(bad_enum(Part::Scene, "harmonics_kind", other)),

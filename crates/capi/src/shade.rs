@@ -10,12 +10,22 @@ use super::shader::{find_backend, vertexlight_shader};
 use super::status::{Result, fail, required, slice};
 
 #[unsafe(no_mangle)]
-pub extern "C" fn vertexlight_default_input(role: u32, format: u32, data: *const c_void, stride: usize) -> vertexlight_input {
+pub extern "C" fn vertexlight_default_input(
+    role: u32,
+    format: u32,
+    data: *const c_void,
+    stride: usize,
+) -> vertexlight_input {
     vertexlight_input { role, format, data, stride, ..Default::default() }
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn vertexlight_default_output(role: u32, format: u32, data: *mut c_void, stride: usize) -> vertexlight_output {
+pub extern "C" fn vertexlight_default_output(
+    role: u32,
+    format: u32,
+    data: *mut c_void,
+    stride: usize,
+) -> vertexlight_output {
     vertexlight_output { role, format, data, stride, ..Default::default() }
 }
 
@@ -38,7 +48,11 @@ unsafe fn call(
                 for (index, given) in $streams.iter().enumerate() {
                     let stream = given.role(index)?;
                     let bit = 1 << (given.role % 32 + 32 * u32::from(stream.is_output()));
-                    ensure!(seen & bit == 0, VERTEXLIGHT_BAD_STREAM, "{stream}: the call has two streams in this role");
+                    ensure!(
+                        seen & bit == 0,
+                        VERTEXLIGHT_BAD_STREAM,
+                        "{stream}: the call has two streams in this role"
+                    );
                     seen |= bit;
                     // SAFETY: passed on from the caller.
                     $views.set(stream, unsafe { given.view(stream, count) }?);
@@ -47,7 +61,11 @@ unsafe fn call(
         }
         gather!(inputs => read);
         gather!(outputs => written);
-        ensure!(!outputs.is_empty() || !summary.is_null(), VERTEXLIGHT_BAD_STREAM, "the call has no output");
+        ensure!(
+            !outputs.is_empty() || !summary.is_null(),
+            VERTEXLIGHT_BAD_STREAM,
+            "the call has no output"
+        );
         codes = shade(read, written, !summary.is_null())?;
     }
     if !summary.is_null() {
@@ -89,8 +107,18 @@ pub unsafe extern "C" fn vertexlight_par_shade(
 ) -> vertexlight_status {
     // SAFETY: passed on from the caller.
     unsafe {
-        if !shader.is_aligned() || !shader.as_ref().is_some_and(|handle| has_helpers(&handle.shader, count)) {
-            return vertexlight_shade(shader, count, inputs, input_count, outputs, output_count, summary);
+        if !shader.is_aligned()
+            || !shader.as_ref().is_some_and(|handle| has_helpers(&handle.shader, count))
+        {
+            return vertexlight_shade(
+                shader,
+                count,
+                inputs,
+                input_count,
+                outputs,
+                output_count,
+                summary,
+            );
         }
     }
     entry! {
@@ -115,7 +143,8 @@ fn has_helpers(shader: &Shader, count: usize) -> bool {
     if shader.useful_threads(count) < 2 {
         return false;
     }
-    let is_first = OWNER.compare_exchange(UNTRIED, NOBODY, Ordering::AcqRel, Ordering::Acquire).is_ok();
+    let is_first =
+        OWNER.compare_exchange(UNTRIED, NOBODY, Ordering::AcqRel, Ordering::Acquire).is_ok();
     if is_first && rayon::ThreadPoolBuilder::new().build_global().is_ok() {
         OWNER.store(std::process::id(), Ordering::Release);
     }
@@ -123,7 +152,13 @@ fn has_helpers(shader: &Shader, count: usize) -> bool {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_transform(matrix: *const f32, count: usize, input: *const vertexlight_input, output: *const vertexlight_output, backend: *const c_char) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_transform(
+    matrix: *const f32,
+    count: usize,
+    input: *const vertexlight_input,
+    output: *const vertexlight_output,
+    backend: *const c_char,
+) -> vertexlight_status {
     entry! {
         let (matrix, input, output) = (required("matrix", matrix.cast())?, required("input", input)?, required("output", output)?);
         let (from, to) = (input.role(0)?, output.role(0)?);

@@ -5,7 +5,9 @@ use std::ffi::{CStr, c_char};
 use lighting::{Backend, Fog, IDENTITY, Light, Material, Part, Projection, Scene, Shader, Viewer};
 
 use super::header::*;
-use super::status::{Result, check_pointer, check_reserved, choose, optional, required, required_mut, slice};
+use super::status::{
+    Result, check_pointer, check_reserved, choose, optional, required, required_mut, slice,
+};
 
 pub struct vertexlight_shader {
     pub(super) shader: Shader,
@@ -23,9 +25,14 @@ pub(super) trait CLight {
 ///
 /// # Safety
 /// Each pointer is null, misaligned, or valid for its count during `'a`.
-pub(super) unsafe fn with_lights<'a>(shader: *mut vertexlight_shader, given: *const impl CLight, count: usize) -> Result<(&'a mut Shader, &'a [Light])> {
+pub(super) unsafe fn with_lights<'a>(
+    shader: *mut vertexlight_shader,
+    given: *const impl CLight,
+    count: usize,
+) -> Result<(&'a mut Shader, &'a [Light])> {
     // SAFETY: passed on from the caller.
-    let (vertexlight_shader { shader, lights }, given) = unsafe { (required_mut("shader", shader)?, slice("lights", given, count)?) };
+    let (vertexlight_shader { shader, lights }, given) =
+        unsafe { (required_mut("shader", shader)?, slice("lights", given, count)?) };
     lights.clear();
     for (index, light) in given.iter().enumerate() {
         lights.push(light.convert(Part::Light(index))?);
@@ -38,7 +45,11 @@ pub(super) unsafe fn with_lights<'a>(shader: *mut vertexlight_shader, given: *co
 /// # Safety
 /// Each pointer is null, misaligned or valid.
 #[inline(always)]
-pub(super) unsafe fn set_light(shader: *mut vertexlight_shader, index: usize, light: *const impl CLight) -> vertexlight_status {
+pub(super) unsafe fn set_light(
+    shader: *mut vertexlight_shader,
+    index: usize,
+    light: *const impl CLight,
+) -> vertexlight_status {
     entry! { Ok(handle(shader)?.set_light(index, &required("light", light)?.convert(Part::Light(index))?)?) }
 }
 
@@ -51,7 +62,9 @@ pub(super) unsafe fn handle<'a>(shader: *mut vertexlight_shader) -> Result<&'a m
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_new(created: *mut *mut vertexlight_shader) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_new(
+    created: *mut *mut vertexlight_shader,
+) -> vertexlight_status {
     entry! {
         check_pointer("created", created)?;
         let shader = Shader::new(&Scene::new(&[], Viewer::at([0.0; 3])), &Material::default(), &IDENTITY)?;
@@ -69,7 +82,11 @@ pub unsafe extern "C" fn vertexlight_shader_free(shader: *mut vertexlight_shader
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_model(shader: *mut vertexlight_shader, model: *const f32, normal_matrix: *const f32) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_model(
+    shader: *mut vertexlight_shader,
+    model: *const f32,
+    normal_matrix: *const f32,
+) -> vertexlight_status {
     entry! {
         let (shader, model) = (handle(shader)?, required("model", model.cast())?);
         Ok(match optional("normal_matrix", normal_matrix.cast())? {
@@ -80,7 +97,12 @@ pub unsafe extern "C" fn vertexlight_shader_set_model(shader: *mut vertexlight_s
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_projection(shader: *mut vertexlight_shader, clip_space: u32, projection: *const f32, viewport: *const f32) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_projection(
+    shader: *mut vertexlight_shader,
+    clip_space: u32,
+    projection: *const f32,
+    viewport: *const f32,
+) -> vertexlight_status {
     entry! {
         let matrix = required("projection", projection.cast())?;
         let spaces = [Projection::opengl(matrix), Projection::direct3d9(matrix)];
@@ -98,7 +120,10 @@ pub extern "C" fn vertexlight_default_fog() -> vertexlight_fog {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_fog(shader: *mut vertexlight_shader, fog: *const vertexlight_fog) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_fog(
+    shader: *mut vertexlight_shader,
+    fog: *const vertexlight_fog,
+) -> vertexlight_status {
     entry! {
         let &vertexlight_fog { kind, start, end, density, by_distance, reserved } = required("fog", fog)?;
         check_reserved(Part::Fog, &reserved)?;
@@ -110,7 +135,11 @@ pub unsafe extern "C" fn vertexlight_shader_set_fog(shader: *mut vertexlight_sha
 
 #[unsafe(no_mangle)]
 pub extern "C" fn vertexlight_backend_name(index: usize) -> *const c_char {
-    let named = |backend: Backend| [c"avx512", c"avx2", c"portable"].into_iter().find(|name| name.to_bytes() == backend.name().as_bytes());
+    let named = |backend: Backend| {
+        [c"avx512", c"avx2", c"portable"]
+            .into_iter()
+            .find(|name| name.to_bytes() == backend.name().as_bytes())
+    };
     Backend::available().nth(index).and_then(named).map_or(std::ptr::null(), CStr::as_ptr)
 }
 
@@ -124,11 +153,19 @@ pub(super) unsafe fn find_backend(name: *const c_char) -> Result<Backend> {
     // SAFETY: passed on from the caller.
     let name = unsafe { CStr::from_ptr(name) }.to_bytes();
     let found = Backend::available().find(|backend| backend.name().as_bytes() == name);
-    found.ok_or_else(|| super::status::fail(VERTEXLIGHT_BAD_ENUM, format_args!("this CPU has no backend of that name")))
+    found.ok_or_else(|| {
+        super::status::fail(
+            VERTEXLIGHT_BAD_ENUM,
+            format_args!("this CPU has no backend of that name"),
+        )
+    })
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_shader_set_backend(shader: *mut vertexlight_shader, backend: *const c_char) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_shader_set_backend(
+    shader: *mut vertexlight_shader,
+    backend: *const c_char,
+) -> vertexlight_status {
     entry! {
         handle(shader)?.set_backend(find_backend(backend)?);
         Ok(())

@@ -66,8 +66,14 @@ pub(super) fn fail(status: vertexlight_status, why: Arguments<'_>) -> Failure {
 impl From<Error> for Failure {
     #[cold]
     fn from(error: Error) -> Self {
-        let is_parameter = matches!(error, Error::Parameter { .. } | Error::NoSuchLight { .. } | Error::Misfit { .. });
-        fail(if is_parameter { VERTEXLIGHT_BAD_PARAMETER } else { VERTEXLIGHT_BAD_STREAM }, format_args!("{error}"))
+        let is_parameter = matches!(
+            error,
+            Error::Parameter { .. } | Error::NoSuchLight { .. } | Error::Misfit { .. }
+        );
+        fail(
+            if is_parameter { VERTEXLIGHT_BAD_PARAMETER } else { VERTEXLIGHT_BAD_STREAM },
+            format_args!("{error}"),
+        )
     }
 }
 
@@ -88,8 +94,17 @@ pub(super) fn bad_enum(owner: impl Display, field: &str, value: u32) -> Failure 
 
 /// The choice that an enum's value stands for, where they are numbered from `first`.
 #[inline(always)]
-pub(super) fn choose<T: Copy>(owner: impl Display, field: &str, value: u32, first: u32, choices: &[T]) -> Result<T> {
-    choices.get(value.wrapping_sub(first) as usize).copied().ok_or_else(|| bad_enum(owner, field, value))
+pub(super) fn choose<T: Copy>(
+    owner: impl Display,
+    field: &str,
+    value: u32,
+    first: u32,
+    choices: &[T],
+) -> Result<T> {
+    choices
+        .get(value.wrapping_sub(first) as usize)
+        .copied()
+        .ok_or_else(|| bad_enum(owner, field, value))
 }
 
 #[inline(always)]
@@ -107,21 +122,43 @@ pub(super) const MADE_BY_DEFAULT: u32 = u32::from_be_bytes(*b"vtxl");
 
 /// Checks the marks of a struct that must start as `vertexlight_default_<name>()`.
 #[inline(always)]
-pub(super) fn check_made(owner: impl Display, name: &str, made_by_default: u32, reserved: &[u32]) -> Result {
-    ensure!(made_by_default == MADE_BY_DEFAULT, VERTEXLIGHT_BAD_PARAMETER, "{owner}: it must start as vertexlight_default_{name}()");
+pub(super) fn check_made(
+    owner: impl Display,
+    name: &str,
+    made_by_default: u32,
+    reserved: &[u32],
+) -> Result {
+    ensure!(
+        made_by_default == MADE_BY_DEFAULT,
+        VERTEXLIGHT_BAD_PARAMETER,
+        "{owner}: it must start as vertexlight_default_{name}()"
+    );
     check_reserved(owner, reserved)
 }
 
 /// Refuses a field that was filled in, but would be ignored for want of the one that `enables` it.
 #[inline(always)]
-pub(super) fn check_unused(owner: impl Display, field: &str, values: &[f32], enables: &str) -> Result {
-    ensure!(values.iter().all(|&value| value == 0.0), VERTEXLIGHT_BAD_PARAMETER, "{owner}: {field} is set, but {enables} is 0");
+pub(super) fn check_unused(
+    owner: impl Display,
+    field: &str,
+    values: &[f32],
+    enables: &str,
+) -> Result {
+    ensure!(
+        values.iter().all(|&value| value == 0.0),
+        VERTEXLIGHT_BAD_PARAMETER,
+        "{owner}: {field} is set, but {enables} is 0"
+    );
     Ok(())
 }
 
 #[inline(always)]
 pub(super) fn check_pointer<T>(name: impl Display, pointer: *const T) -> Result {
-    ensure!(!pointer.is_null() && pointer.is_aligned(), VERTEXLIGHT_BAD_POINTER, "{name} is null or misaligned");
+    ensure!(
+        !pointer.is_null() && pointer.is_aligned(),
+        VERTEXLIGHT_BAD_POINTER,
+        "{name} is null or misaligned"
+    );
     Ok(())
 }
 
@@ -133,7 +170,11 @@ pub(super) unsafe fn slice<'a, T>(name: &str, pointer: *const T, count: usize) -
         return Ok(&[]);
     }
     check_pointer(name, pointer)?;
-    ensure!(count <= isize::MAX as usize / size_of::<T>(), VERTEXLIGHT_BAD_PARAMETER, "{name}: no array has {count} elements");
+    ensure!(
+        count <= isize::MAX as usize / size_of::<T>(),
+        VERTEXLIGHT_BAD_PARAMETER,
+        "{name}: no array has {count} elements"
+    );
     // SAFETY: passed on from the caller.
     Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
 }

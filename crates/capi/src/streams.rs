@@ -12,7 +12,18 @@ const INPUTS: [Stream; 6] = {
 };
 const OUTPUTS: [Stream; 10] = {
     use Stream::*;
-    [Output, SpecularOutput, BackOutput, BackSpecularOutput, ClipPositions, ClipCodes, WindowPositions, EyePositions, EyeNormals, Fog]
+    [
+        Output,
+        SpecularOutput,
+        BackOutput,
+        BackSpecularOutput,
+        ClipPositions,
+        ClipCodes,
+        WindowPositions,
+        EyePositions,
+        EyeNormals,
+        Fog,
+    ]
 };
 const FORMATS: [Format; 10] = {
     use Format::*;
@@ -91,7 +102,11 @@ const NO_FLAG: u32 = 0;
 
 fn check_stride(stream: Stream, stride: usize, size: usize, is_constant: bool) -> Result {
     if is_constant {
-        ensure!(stride == 0, VERTEXLIGHT_BAD_STREAM, "{stream}: it is a constant, but has a stride of {stride}");
+        ensure!(
+            stride == 0,
+            VERTEXLIGHT_BAD_STREAM,
+            "{stream}: it is a constant, but has a stride of {stride}"
+        );
         return Ok(());
     }
     ensure!(
@@ -99,6 +114,10 @@ fn check_stride(stream: Stream, stride: usize, size: usize, is_constant: bool) -
         VERTEXLIGHT_BAD_STREAM,
         "{stream}: stride 0 is ambiguous; give {size} for tightly packed elements, or VERTEXLIGHT_FLAG_CONSTANT to repeat one"
     );
-    ensure!(stride >= size, VERTEXLIGHT_BAD_STREAM, "{stream}: the stride of {stride} is shorter than the element's {size} bytes");
+    ensure!(
+        stride >= size,
+        VERTEXLIGHT_BAD_STREAM,
+        "{stream}: the stride of {stride} is shorter than the element's {size} bytes"
+    );
     Ok(())
 }

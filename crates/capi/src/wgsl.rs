@@ -25,8 +25,17 @@ impl vertexlight_wgsl_interface {
         let interface = wanted.fold(Interface::new(self.group, self.binding), Interface::with);
         // No device binds a larger uniform buffer, and each light takes memory here.
         const MOST_LIGHTS: u32 = 1 << 16;
-        ensure!(self.uniform_lights <= MOST_LIGHTS, VERTEXLIGHT_BAD_PARAMETER, "WGSL interface: uniform_lights must be at most {MOST_LIGHTS}, found {}", self.uniform_lights);
-        Ok(if self.uniform_lights == 0 { interface } else { interface.with_uniform_lights(self.uniform_lights) })
+        ensure!(
+            self.uniform_lights <= MOST_LIGHTS,
+            VERTEXLIGHT_BAD_PARAMETER,
+            "WGSL interface: uniform_lights must be at most {MOST_LIGHTS}, found {}",
+            self.uniform_lights
+        );
+        Ok(if self.uniform_lights == 0 {
+            interface
+        } else {
+            interface.with_uniform_lights(self.uniform_lights)
+        })
     }
 }
 
@@ -36,7 +45,12 @@ pub extern "C" fn vertexlight_default_wgsl_interface() -> vertexlight_wgsl_inter
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_wgsl_source(shader: *const vertexlight_shader, streams: *const vertexlight_wgsl_interface, text: *mut c_char, size: *mut usize) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_wgsl_source(
+    shader: *const vertexlight_shader,
+    streams: *const vertexlight_wgsl_interface,
+    text: *mut c_char,
+    size: *mut usize,
+) -> vertexlight_status {
     entry! {
         let (shader, interface) = (&required("shader", shader)?.shader, required("streams", streams)?.convert()?);
         copy_out((Program::new(shader, interface).source() + "\0").as_bytes(), text.cast(), size)
@@ -44,7 +58,12 @@ pub unsafe extern "C" fn vertexlight_wgsl_source(shader: *const vertexlight_shad
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn vertexlight_wgsl_parameters(shader: *const vertexlight_shader, streams: *const vertexlight_wgsl_interface, bytes: *mut c_void, size: *mut usize) -> vertexlight_status {
+pub unsafe extern "C" fn vertexlight_wgsl_parameters(
+    shader: *const vertexlight_shader,
+    streams: *const vertexlight_wgsl_interface,
+    bytes: *mut c_void,
+    size: *mut usize,
+) -> vertexlight_status {
     entry! {
         let (shader, interface) = (&required("shader", shader)?.shader, required("streams", streams)?.convert()?);
         copy_out(&Program::new(shader, interface).parameters(shader)?, bytes.cast(), size)
@@ -61,7 +80,11 @@ unsafe fn copy_out(bytes: &[u8], to: *mut u8, size: *mut usize) -> Result {
         let room = (!to.is_null()).then(|| size.read());
         size.write(needed);
         if let Some(room) = room {
-            ensure!(room >= needed, VERTEXLIGHT_BAD_PARAMETER, "size must be at least {needed}, found {room}");
+            ensure!(
+                room >= needed,
+                VERTEXLIGHT_BAD_PARAMETER,
+                "size must be at least {needed}, found {room}"
+            );
             to.copy_from_nonoverlapping(bytes.as_ptr(), needed);
         }
     }

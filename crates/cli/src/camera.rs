@@ -12,6 +12,9 @@ const THREE_QUARTERS: DVec3 = DVec3::new(0.6, 0.4, 1.0);
 /// How much of the picture's height or width a fitted model takes.
 const FILL: f64 = 0.9;
 
+/// The nearest depth that is drawn, in radii of the model.
+const NEAR: f64 = 1e-5;
+
 pub struct Camera {
     pub eye: DVec3,
     /// Right, up, and backwards.
@@ -76,11 +79,14 @@ impl Camera {
         Ok(Self { eye, axes, projection: lens(degrees), aspect, middle, radius })
     }
 
-    /// Takes a point to (x·w, y·w, depth, w), with x and y in a picture of this size from its top
-    /// left. Lengths are in radii, so that any model's fit in f32.
-    pub fn to_picture(&self, [width, height]: [usize; 2]) -> DMat4 {
-        let view = DMat4::from_mat3(self.axes.transpose() / self.radius)
-            * DMat4::from_translation(-self.eye);
+    /// Takes a point to eye space. Lengths are in radii, so that any model's fit in f32.
+    pub fn view(&self) -> DMat4 {
+        DMat4::from_mat3(self.axes.transpose() / self.radius) * DMat4::from_translation(-self.eye)
+    }
+
+    /// From eye space to a picture of this size, counted from its top left. Clip z is the distance
+    /// past the near plane. There is no far plane, so its clip code means nothing.
+    pub fn to_picture(&self, [width, height]: [usize; 2]) -> vertexlight::Projection {
         let depth = -DVec4::Z;
         let (half_height, w) = match self.projection {
             Projection::Perspective { vertical_full_radians } => {
@@ -88,9 +94,10 @@ impl Camera {
             }
             Projection::Orthographic { half_height } => (half_height / self.radius, DVec4::W),
         };
-        let x = (w + DVec4::X / (half_height * self.aspect)) * width as f64 / 2.0;
-        let y = (w - DVec4::Y / half_height) * height as f64 / 2.0;
-        DMat4::from_cols(x, y, depth, w).transpose() * view
+        let (x, y) = (DVec4::X / (half_height * self.aspect), DVec4::Y / half_height);
+        let matrix = DMat4::from_cols(x, y, depth - NEAR * DVec4::W, w).transpose();
+        vertexlight::Projection::direct3d9(&matrix.as_mat4().to_cols_array_2d())
+            .with_viewport([0.0, 0.0, width as f32, height as f32], [0.0, 1.0])
     }
 }
 

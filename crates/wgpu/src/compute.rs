@@ -52,7 +52,9 @@ impl<T: Copy> ByStream<T> {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        self.stray.map_or(Ok(()), |stream| Err(Error::Unusable { stream, reason: "the GPU computes only colors" }))
+        self.stray.map_or(Ok(()), |stream| {
+            Err(Error::Unusable { stream, reason: "the GPU computes only colors" })
+        })
     }
 }
 

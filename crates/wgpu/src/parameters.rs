@@ -4,7 +4,10 @@ use std::num::NonZeroU64;
 
 use vertexlight::{Shader, wgsl};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
-use wgpu::{BindGroup, BindGroupLayout, Buffer, BufferBindingType, BufferUsages, Device, Queue, RenderPass, ShaderStages};
+use wgpu::{
+    BindGroup, BindGroupLayout, Buffer, BufferBindingType, BufferUsages, Device, Queue, RenderPass,
+    ShaderStages,
+};
 
 use crate::{Error, Program};
 
@@ -40,15 +43,28 @@ impl Binder {
     /// For pipelines that were compiled from `program`. `stages` are those that call it.
     pub fn new(device: &Device, queue: &Queue, program: &Program, stages: ShaderStages) -> Self {
         let interface = program.interface();
-        let ty = if interface.uniform_lights().is_some() { BufferBindingType::Uniform } else { BufferBindingType::Storage { read_only: true } };
+        let ty = if interface.uniform_lights().is_some() {
+            BufferBindingType::Uniform
+        } else {
+            BufferBindingType::Storage { read_only: true }
+        };
         let entry = wgpu::BindGroupLayoutEntry {
             binding: interface.binding(),
             visibility: stages,
             ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: true, min_binding_size: None },
             count: None,
         };
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("vertexlight"), entries: &[entry] });
-        Self { device: device.clone(), queue: queue.clone(), program: program.clone(), layout, open: None }
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("vertexlight"),
+            entries: &[entry],
+        });
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            program: program.clone(),
+            layout,
+            open: None,
+        }
     }
 
     /// The layout of its bind group, for the pipeline's layout.
@@ -73,7 +89,11 @@ impl Binder {
     pub fn push(&mut self, shader: &Shader) -> Result<(&BindGroup, u32), Error> {
         let bytes = self.program.parameters(shader).map_err(Error::Lighting)?;
         let size = bytes.len() as u64;
-        let slots = match self.open.take().filter(|slots| size <= slots.size && slots.next < slots.buffer.size()) {
+        let slots = match self
+            .open
+            .take()
+            .filter(|slots| size <= slots.size && slots.next < slots.buffer.size())
+        {
             Some(slots) => slots,
             None => self.allocate(size)?,
         };
@@ -86,19 +106,35 @@ impl Binder {
     fn allocate(&self, size: u64) -> Result<Slots, Error> {
         let (limits, interface) = (self.device.limits(), self.program.interface());
         let (usage, alignment) = if interface.uniform_lights().is_some() {
-            Error::within("max_uniform_buffer_binding_size", size, limits.max_uniform_buffer_binding_size)?;
+            Error::within(
+                "max_uniform_buffer_binding_size",
+                size,
+                limits.max_uniform_buffer_binding_size,
+            )?;
             (BufferUsages::UNIFORM, limits.min_uniform_buffer_offset_alignment)
         } else {
-            Error::within("max_storage_buffer_binding_size", size, limits.max_storage_buffer_binding_size)?;
+            Error::within(
+                "max_storage_buffer_binding_size",
+                size,
+                limits.max_storage_buffer_binding_size,
+            )?;
             (BufferUsages::STORAGE, limits.min_storage_buffer_offset_alignment)
         };
         let pitch = size.next_multiple_of(alignment.into());
         // A dynamic offset has 32 bits.
-        let draws = (limits.max_buffer_size.min(u32::MAX.into()) / pitch).clamp(1, DRAWS_PER_BUFFER);
+        let draws =
+            (limits.max_buffer_size.min(u32::MAX.into()) / pitch).clamp(1, DRAWS_PER_BUFFER);
         let buffer = create(&self.device, draws * pitch, usage | BufferUsages::COPY_DST)?;
         let slot = wgpu::BufferBinding { buffer: &buffer, offset: 0, size: NonZeroU64::new(size) };
-        let entry = wgpu::BindGroupEntry { binding: interface.binding(), resource: wgpu::BindingResource::Buffer(slot) };
-        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("vertexlight"), layout: &self.layout, entries: &[entry] });
+        let entry = wgpu::BindGroupEntry {
+            binding: interface.binding(),
+            resource: wgpu::BindingResource::Buffer(slot),
+        };
+        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("vertexlight"),
+            layout: &self.layout,
+            entries: &[entry],
+        });
         Ok(Slots { buffer, group, size, pitch, next: 0 })
     }
 }
@@ -115,7 +151,11 @@ impl Parameters {
     /// If the shader's lights pass the device's limits.
     pub fn new(device: &Device, shader: &Shader) -> Result<Self, Error> {
         let bytes = wgsl::parameters(shader);
-        Error::within("max_storage_buffer_binding_size", bytes.len() as u64, device.limits().max_storage_buffer_binding_size)?;
+        Error::within(
+            "max_storage_buffer_binding_size",
+            bytes.len() as u64,
+            device.limits().max_storage_buffer_binding_size,
+        )?;
         upload(device, &bytes, BufferUsages::STORAGE).map(Self)
     }
 
@@ -127,7 +167,12 @@ impl Parameters {
 
 pub(crate) fn create(device: &Device, size: u64, usage: BufferUsages) -> Result<Buffer, Error> {
     Error::within("max_buffer_size", size, device.limits().max_buffer_size)?;
-    Ok(device.create_buffer(&wgpu::BufferDescriptor { label: Some("vertexlight"), size, usage, mapped_at_creation: false }))
+    Ok(device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("vertexlight"),
+        size,
+        usage,
+        mapped_at_creation: false,
+    }))
 }
 
 pub(crate) fn upload(

@@ -117,9 +117,10 @@ impl Compute {
             };
             owned.push((stream, buffer, 4 * width));
         }
-        let buffers = owned.iter().fold(Buffers(ByStream::NONE), |all, (stream, buffer, stride)| {
-            all.with(*stream, Strided::new(buffer, 0, *stride))
-        });
+        let buffers =
+            owned.iter().fold(Buffers(ByStream::NONE), |all, (stream, buffer, stride)| {
+                all.with(*stream, Strided::new(buffer, 0, *stride))
+            });
         let mut encoder = device.create_command_encoder(&Default::default());
         self.record(&mut encoder, shader, arrays.count, &buffers)?;
         queue.submit([encoder.finish()]);

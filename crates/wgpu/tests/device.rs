@@ -7,9 +7,7 @@ use vertexlight::{Attenuation, Light, Material, Stream};
 use vertexlight_testkit::{Case, Dice, Engine, Shaded, checks, conformance, for_all};
 use vertexlight_wgpu::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use vertexlight_wgpu::wgpu::{self, BufferUsages, Limits};
-use vertexlight_wgpu::{
-    Arrays, Buffers, Compute, Gpu, Interface, Parameters, Program, Strided, read_back,
-};
+use vertexlight_wgpu::{Arrays, Buffers, Compute, Gpu, Interface, Program, Strided, read_back};
 
 fn open(limits: impl FnOnce(Limits) -> Limits) -> Gpu {
     Gpu::open(limits).unwrap_or_else(|error| panic!("{error}"))
@@ -54,8 +52,9 @@ fn engine() -> Engine {
         let (gpu, compute) = &mut *SHARED.lock().unwrap();
         let lit = compute.shade(&gpu.queue, &case.shader().unwrap(), &arrays).unwrap();
         let side = |color: &[[f32; 4]], specular: &[[f32; 4]], i: usize| {
-            let [specular @ .., _] = specular.get(i).copied().unwrap_or_default();
-            Shaded { color: color.get(i).copied().unwrap_or_default(), specular }
+            let [color, specular] =
+                [color, specular].map(|all| all.get(i).copied().unwrap_or_default());
+            Shaded { color, specular }
         };
         (0..positions.len())
             .map(|i| [side(&lit.color, &lit.specular, i), side(&lit.back, &lit.back_specular, i)])
@@ -69,9 +68,7 @@ mod edge_cases {
 
 #[test]
 fn conformance_suites() {
-    ["unity_vertex_phong", "opengl", "direct3d9"]
-        .into_iter()
-        .for_each(|suite| conformance::run(suite, &[engine()]));
+    conformance::SUITES.into_iter().for_each(|suite| conformance::run(suite, &[engine()]));
 }
 
 #[test]
@@ -99,7 +96,6 @@ fn new_values_compile_nothing() {
     let (gpu, mut programs) = (open(|most| most), Vec::new());
     let mut compute = Compute::new(&gpu.device);
     let mut case = Case::new(&[lamp(1.0)], Material::phong([1.0; 3], [1.0; 3], 20.0));
-    let mut parameters = Parameters::new(&gpu.device, &case.shader().unwrap()).unwrap();
     for (step, shininess) in [0.0, 2.0, 2.5, 90.0].into_iter().enumerate() {
         case.lights = vec![lamp(1.0 + shininess); 1 + step / 2];
         case.material = Material::phong([1.0; 3], [step as f32; 3], shininess);
@@ -107,7 +103,7 @@ fn new_values_compile_nothing() {
         let shader = case.shader().unwrap();
         compute.shade(&gpu.queue, &shader, &Arrays::new(&[[0.0; 3]], &[[0.0, 0.0, 1.0]])).unwrap();
         programs.push(Program::new(&shader, Interface::new(0, 0)));
-        assert_eq!(parameters.update(&gpu.device, &gpu.queue, &shader), Ok(step == 2));
+        assert!(programs[0].parameters(&shader).is_ok());
     }
     assert_eq!(compute.compiled(), 1);
 

@@ -24,11 +24,11 @@ pub struct Case {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Shaded {
     pub color: [f32; 4],
-    pub specular: [f32; 3],
+    pub specular: [f32; 4],
 }
 
 impl Shaded {
-    pub fn bits(&self) -> ([u32; 4], [u32; 3]) {
+    pub fn bits(&self) -> ([u32; 4], [u32; 4]) {
         (self.color.map(f32::to_bits), self.specular.map(f32::to_bits))
     }
 }
@@ -95,7 +95,15 @@ impl Case {
         let normals: Vec<_> = self.vertices.iter().map(|vertex| vertex.normal).collect();
         let (colors, surface, occlusion) =
             ([0, 1].map(|i| self.colors(i)), self.surface(), self.occlusion());
-        let mut vertices = Vertices::new(Input::packed(&positions), Input::packed(&normals));
+        let homogeneous = Vec::from_iter(
+            self.vertices
+                .iter()
+                .map(|vertex| glam::Vec3::from(vertex.position).extend(vertex.w).to_array()),
+        );
+        let has_w = self.vertices.iter().any(|vertex| vertex.w != 1.0);
+        let positions =
+            if has_w { Input::homogeneous(&homogeneous) } else { Input::packed(&positions) };
+        let mut vertices = Vertices::new(positions, Input::packed(&normals));
         vertices =
             colors[0].iter().fold(vertices, |all, stream| all.with_colors(Input::packed4(stream)));
         vertices = colors[1]
@@ -108,16 +116,16 @@ impl Case {
             .fold(vertices, |all, stream| all.with_occlusion(Input::scalars(stream)));
 
         let len = self.vertices.len();
-        let [mut front, mut back] = [(); 2].map(|()| (vec![[0.0; 4]; len], vec![[0.0; 3]; len]));
+        let [mut front, mut back] = [(); 2].map(|()| (vec![[0.0; 4]; len], vec![[0.0; 4]; len]));
         let mut outputs = Outputs::new(Output::packed4(&mut front.0));
         if self.specular_output {
-            outputs = outputs.with_specular(Output::packed(&mut front.1));
+            outputs = outputs.with_specular(Output::packed4(&mut front.1));
         }
         if self.two_sided {
             outputs = outputs.with_back(Output::packed4(&mut back.0));
         }
         if self.two_sided && self.specular_output {
-            outputs = outputs.with_back_specular(Output::packed(&mut back.1));
+            outputs = outputs.with_back_specular(Output::packed4(&mut back.1));
         }
         shade(vertices, outputs)?;
         Ok((0..len)

@@ -1,20 +1,34 @@
-//! The colours that Mesa and Wine computed. `tests/conformance/FORMAT.md` describes the files.
+//! The colours, positions and fog that Mesa and Wine computed. `tests/conformance/FORMAT.md` describes the files.
 
 use serde_json::Value;
 use vertexlight::reference::Vertex;
-use vertexlight::{Viewer, direct3d9, opengl, unity};
+use vertexlight::{Fog, IDENTITY, Projection, Viewer, direct3d9, opengl, unity};
 
-use crate::{Case, Engine, Shaded};
+use crate::geometry::Stage;
+use crate::{Case, Engine, Shaded, backends};
 
 const COLOR_TOLERANCE: f32 = 2e-4;
 const CLIP_TOLERANCE: f32 = 1e-5;
 const BYTE_TOLERANCE: f32 = 0.55;
 
-/// Checks every case of one file on every engine.
+/// Of a window coordinate, as a fraction of its size or of 1.
+const WINDOW_TOLERANCE: f32 = 1e-4;
+
+pub const SUITES: [&str; 7] = [
+    "unity_vertex_phong",
+    "opengl",
+    "opengl_unnormalized",
+    "opengl_rescaled",
+    "opengl_view",
+    "direct3d9",
+    "direct3d9_view",
+];
+
+/// Checks the colours of every case of one file on every engine.
 pub fn run(suite: &str, engines: &[Engine]) {
-    let check = match suite {
-        "opengl" => opengl,
-        "direct3d9" => direct3d9,
+    let check = match suite.split('_').next() {
+        Some("opengl") => opengl,
+        Some("direct3d9") => direct3d9,
         _ => unity_vertex_phong,
     };
     for case in load(suite) {
@@ -73,7 +87,7 @@ pub fn clip_positions(
     }
 }
 
-fn opengl(engine: &Engine, json: &Value) {
+fn opengl_case(json: &Value) -> Case {
     use opengl::{Face, Mode};
     let material = |json: &Value| opengl::Material {
         emission: floats(&json["emission"]),
@@ -108,8 +122,9 @@ fn opengl(engine: &Engine, json: &Value) {
         ambient: floats(&model["ambient"]),
         local_viewer: model["local_viewer"] == true,
         separate_specular: model["color_control"] == "separate_specular_color",
-        normalize: true,
-        rescale_normal: false,
+        normalize: json.get("normal_mode").is_none_or(|mode| mode == "normalize"),
+        rescale_normal: json["normal_mode"] == "rescale",
+        current_color: json.get("current_color").map_or([1.0; 4], floats),
         clamp_vertex_color: json["clamp_vertex_color"] == true,
         color_material: tracking
             .is_object()
@@ -119,8 +134,14 @@ fn opengl(engine: &Engine, json: &Value) {
         ..Default::default()
     };
 
-    let lights: Vec<_> = list(&json["lights"]).iter().map(|json| light(json).into()).collect();
-    let case = Case {
+    let view = json.get("view_matrix").map_or(IDENTITY, matrix);
+    let in_eye_space = |mut light: opengl::Light| {
+        light.set_position(light.position, &view);
+        light.set_spot_direction(light.spot_direction, &view);
+        light.into()
+    };
+    let lights: Vec<_> = list(&json["lights"]).iter().map(light).map(in_eye_space).collect();
+    Case {
         scene: state.scene(&[]),
         back_material: Some(state.back_material()),
         model: matrix(&json["model_matrix"]),
@@ -128,13 +149,17 @@ fn opengl(engine: &Engine, json: &Value) {
         two_sided: model["two_side"] == true,
         specular_output: state.separate_specular,
         ..Case::new(&lights, state.front_material())
-    };
+    }
+}
+
+fn opengl(engine: &Engine, json: &Value) {
+    let case = opengl_case(json);
     let shaded = engine.shade(&case);
     for (side, name) in ["front", "back"].into_iter().enumerate().take(case.sides().len()) {
         let (colors, speculars) =
-            (shaded.iter().map(|s| s[side].color), shaded.iter().map(|s| s[side].specular));
+            (shaded.iter().map(|s| s[side].color), shaded.iter().map(|s| rgb(s[side].specular)));
         compare(&engine.name, json, &format!("{name}_color"), colors, COLOR_TOLERANCE);
-        if state.separate_specular {
+        if case.specular_output {
             compare(
                 &engine.name,
                 json,
@@ -146,8 +171,8 @@ fn opengl(engine: &Engine, json: &Value) {
     }
 }
 
-fn direct3d9(engine: &Engine, json: &Value) {
-    use direct3d9::{LightType, Source};
+fn direct3d9_case(json: &Value) -> (Case, direct3d9::State) {
+    use direct3d9::{FogMode, LightType, Source};
     let types = [
         ("point", LightType::Point),
         ("spot", LightType::Spot),
@@ -171,11 +196,23 @@ fn direct3d9(engine: &Engine, json: &Value) {
         [("material", Source::Material), ("color1", Source::Color1), ("color2", Source::Color2)];
     let source = |term: &str| named(&states[format!("{term}_material_source")], &sources);
     let [r, g, b, a] = floats(&states["ambient"]).map(|byte| byte as u8);
+    let fog_modes = [("exp", FogMode::Exp), ("exp2", FogMode::Exp2), ("linear", FogMode::Linear)];
+    let [fog_start, fog_end, fog_density] =
+        ["fog_start", "fog_end", "fog_density"].map(|key| states.get(key).map_or(0.0, float));
     let state = direct3d9::State {
         ambient: u32::from_be_bytes([a, r, g, b]),
         local_viewer: states["local_viewer"] == true,
         specular_enable: states["specular_enable"] == true,
-        normalize_normals: true,
+        normalize_normals: states["normalize_normals"] != false,
+        view: json.get("view_matrix").map_or(IDENTITY, matrix),
+        fog_enable: states["fog_enable"] == true,
+        fog_vertex_mode: states
+            .get("fog_vertex_mode")
+            .map_or(FogMode::None, |mode| named(mode, &fog_modes)),
+        range_fog_enable: states["range_fog_enable"] == true,
+        fog_start,
+        fog_end,
+        fog_density,
         color_vertex: states["color_vertex"] == true,
         diffuse_source: source("diffuse"),
         specular_source: source("specular"),
@@ -199,21 +236,87 @@ fn direct3d9(engine: &Engine, json: &Value) {
         specular_output: true,
         ..Case::new(&lights, state.material())
     };
+    (case, state)
+}
+
+fn direct3d9(engine: &Engine, json: &Value) {
+    let (case, state) = direct3d9_case(json);
     let shaded: Vec<Shaded> = engine.shade(&case).iter().map(|sides| sides[0]).collect();
-    compare(
-        &engine.name,
-        json,
-        "diffuse",
-        shaded.iter().map(|s| s.color.map(|c| 255.0 * c)),
-        BYTE_TOLERANCE,
-    );
-    compare(
-        &engine.name,
-        json,
-        "specular",
-        shaded.iter().map(|s| s.specular.map(|c| 255.0 * c)),
-        BYTE_TOLERANCE,
-    );
+    compare(&engine.name, json, "diffuse", shaded.iter().map(|s| bytes(s.color)), BYTE_TOLERANCE);
+    let speculars = shaded.iter().map(|s| bytes(s.specular));
+    match json.get("color2") {
+        // Wine's ProcessVertices writes black, where Direct3D passes the second colour on.
+        Some(color2) if !state.specular_enable => {
+            let passed =
+                serde_json::json!({"name": json["name"], "expected": {"specular": color2}});
+            compare(&engine.name, &passed, "specular", speculars, BYTE_TOLERANCE);
+        }
+        _ => compare(&engine.name, json, "specular", speculars.map(rgb), BYTE_TOLERANCE),
+    }
+}
+
+fn bytes(color: [f32; 4]) -> [f32; 4] {
+    color.map(|c| 255.0 * c)
+}
+
+/// The clip positions of `opengl_view`, on the reference and every backend.
+pub fn opengl_clip_positions() {
+    for json in &load("opengl_view") {
+        let projection = Projection::opengl(&matrix(&json["projection_matrix"]))
+            .with_viewport([0.0; 4], [0.0; 2]);
+        let stage = Stage { case: opengl_case(json), projection, fog: Fog::exponential(1.0) };
+        for (name, placed) in stage.place_everywhere() {
+            compare(
+                name,
+                json,
+                "clip_position",
+                placed.iter().map(|vertex| vertex.clip),
+                CLIP_TOLERANCE,
+            );
+        }
+    }
+}
+
+/// The window positions and the fog of `direct3d9_view`, likewise.
+pub fn direct3d9_windows_and_fog() {
+    for json in &load("direct3d9_view") {
+        let ((case, state), [rectangle @ .., near, far]) =
+            (direct3d9_case(json), floats::<6>(&json["viewport"]));
+        let projection = Projection::direct3d9(&matrix(&json["projection_matrix"]))
+            .with_viewport(rectangle, [near, far]);
+        let stage = Stage { case, projection, fog: state.fog().unwrap_or(Fog::exponential(0.0)) };
+        let (name, expected) = (&json["name"], &json["expected"]);
+        let fog_is = |index: usize, found: f32| {
+            state.fog().is_none()
+                || (255.0 * found - float(&expected["specular"][index][3])).abs() <= BYTE_TOLERANCE
+        };
+        for (engine, placed) in stage.place_everywhere() {
+            for (index, vertex) in placed.iter().enumerate() {
+                let window = floats::<4>(&expected["window_position"][index]);
+                let is_close = vertex.window.iter().zip(window).all(|(found, expected)| {
+                    (found - expected).abs() <= WINDOW_TOLERANCE * expected.abs().max(1.0)
+                });
+                assert!(
+                    is_close && fog_is(index, vertex.fog),
+                    "{engine}, {name}: {index} is {vertex:?}, not {window:?}"
+                );
+            }
+        }
+        for backend in backends() {
+            let shader = state
+                .shader(&stage.case.lights, &stage.case.model)
+                .expect("a valid case")
+                .with_backend(backend);
+            let shaded = stage
+                .case
+                .run(|vertices, outputs| shader.shade(vertices, outputs))
+                .expect("valid streams");
+            assert!(
+                shaded.iter().enumerate().all(|(index, sides)| fog_is(index, sides[0].specular[3])),
+                "{backend:?}, {name}: the specular alpha"
+            );
+        }
+    }
 }
 
 /// Compares the first `N` channels of every vertex.
@@ -240,6 +343,10 @@ fn vertices(json: &Value, colors: [Option<&Value>; 2], white: f32) -> Vec<Vertex
         vertex
     };
     list(&json["positions"]).iter().enumerate().map(vertex).collect()
+}
+
+fn rgb([rgb @ .., _]: [f32; 4]) -> [f32; 3] {
+    rgb
 }
 
 fn list(json: &Value) -> &[Value] {

@@ -31,9 +31,10 @@ impl Engine {
                 let mut sides = [Shaded::default(); 2];
                 for &side in case.sides() {
                     let lit = reference.shade(vertex, side);
+                    let [r, g, b] = lit.specular;
                     sides[side as usize] = Shaded {
                         color: lit.color.map(|c| c as f32),
-                        specular: lit.specular.map(|c| c as f32),
+                        specular: [r, g, b, lit.specular_alpha].map(|c| c as f32),
                     };
                 }
                 sides

@@ -4,7 +4,7 @@ use glam::{Mat3, Mat4, Quat, Vec3};
 use vertexlight::reference::{self, Vertex};
 use vertexlight::{
     Attenuation, ColorSource, Cone, Facing, Harmonics, Light, Material, Normals, Scene, Term,
-    Viewer, direct3d9, opengl,
+    Viewer, direct3d9, opengl, unity,
 };
 
 use crate::{Case, Dice};
@@ -25,7 +25,10 @@ struct Target {
 impl Case {
     /// Within the contract's domain, unless the dice are wild.
     pub fn generate(dice: &mut Dice<'_>) -> Self {
-        // A third of the cases use no option, and so run the specialised loops.
+        if dice.one_in(5) {
+            return Self::generate_api(dice);
+        }
+        // A third of the rest use no option, and so get the shortest plans.
         let options = !dice.one_in(3);
         let normals = match options && dice.one_in(4) {
             true => dice.pick(&[Normals::Unchanged, Normals::Rescaled]),
@@ -98,7 +101,7 @@ impl Case {
     }
 }
 
-fn rotation(dice: &mut Dice<'_>) -> Quat {
+pub(crate) fn rotation(dice: &mut Dice<'_>) -> Quat {
     Quat::from_axis_angle(dice.direction(), dice.between(0.0, 6.3))
 }
 
@@ -106,7 +109,7 @@ fn distance(dice: &mut Dice<'_>) -> f32 {
     if dice.one_in(5) { dice.magnitude(1e-4, 1e6) } else { dice.between(0.5, 5.0) }
 }
 
-fn model(dice: &mut Dice<'_>, unit: f32, normals: Normals) -> Mat4 {
+pub(crate) fn model(dice: &mut Dice<'_>, unit: f32, normals: Normals) -> Mat4 {
     // Normals that keep their length must stay near 1, or the highlight leaves the domain.
     let range = if normals == Normals::Normalized { dice.pick(&[2.0, 2.0, 100.0]) } else { 1.03 };
     let scale =
@@ -125,7 +128,7 @@ fn model(dice: &mut Dice<'_>, unit: f32, normals: Normals) -> Mat4 {
     Mat4::from_translation(dice.vector(reach) * unit) * Mat4::from_mat3(linear * unit)
 }
 
-fn vertex(dice: &mut Dice<'_>, normals: Normals, streams: [bool; 4]) -> Vertex {
+pub(crate) fn vertex(dice: &mut Dice<'_>, normals: Normals, streams: [bool; 4]) -> Vertex {
     let length = match (dice.below(16), normals) {
         (15, _) => 0.0,
         (12.., Normals::Normalized) => dice.magnitude(SHORTEST_NORMAL, 1e12),
@@ -231,6 +234,14 @@ fn light(dice: &mut Dice<'_>, target: Target, options: bool, ranged: bool) -> Li
     };
     if !options {
         return light;
+    }
+    if unit == 1.0 && dice.one_in(20) {
+        let [r, g, b] = color;
+        return unity::point_light(
+            (position + towards * distance).extend(1.0).into(),
+            [r, g, b, 1.0],
+            dice.between(0.5, 6.0),
+        );
     }
     if dice.one_in(20) {
         // What only a graphics API's state can hold: zero directions.

@@ -3,9 +3,11 @@
 use std::ops::DerefMut;
 
 use vertexlight::{
-    Attenuation, Backend, Format, IDENTITY, Input, Light, Material, Output, Scene, Shader,
-    Vertices, Viewer, gltf,
+    Attenuation, Backend, Fog, Format, IDENTITY, Input, Light, Material, Output, Outputs,
+    Projection, Scene, Shader, Vertices, Viewer,
 };
+
+use vertexlight::Stream as Role;
 
 use crate::Dice;
 
@@ -22,8 +24,14 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub const VECTORS: [Format; 4] =
-        [Format::F32x3, Format::F32x4, Format::Snorm8x3, Format::Snorm16x3];
+    pub const VECTORS: [Format; 6] = [
+        Format::F32x3,
+        Format::F32x4,
+        Format::Snorm8x3,
+        Format::Snorm16x3,
+        Format::Sint16x3,
+        Format::Homogeneous,
+    ];
     pub const COLORS: [Format; 4] = [Format::Rgba8, Format::Bgra8, Format::F32x3, Format::F32x4];
 
     pub fn planar(format: Format) -> Self {
@@ -37,15 +45,23 @@ impl Layout {
     fn generate(dice: &mut Dice<'_>, formats: &[Format]) -> Self {
         let (format, any_gap) = (dice.pick(formats), dice.below(70));
         let layout = Self::strided(format, dice.pick(&[0, 0, 20, any_gap]));
-        if layout.is_float() && dice.one_in(3) { Self::planar(format) } else { layout }
+        if layout.may_be_planar() && dice.one_in(3) { Self::planar(format) } else { layout }
+    }
+
+    pub fn may_be_planar(self) -> bool {
+        self.is_float() && self.format != Format::Homogeneous
     }
 
     fn is_float(self) -> bool {
-        matches!(self.format, Format::F32x3 | Format::F32x4)
+        matches!(self.format, Format::F32 | Format::F32x3 | Format::F32x4 | Format::Homogeneous)
     }
 
     fn channels(self) -> usize {
-        if matches!(self.format, Format::F32x4 | Format::Rgba8 | Format::Bgra8) { 4 } else { 3 }
+        match self.format {
+            Format::F32 | Format::U8 => 1,
+            Format::F32x4 | Format::Homogeneous | Format::Rgba8 | Format::Bgra8 => 4,
+            _ => 3,
+        }
     }
 
     /// The buffer and the bytes that hold one channel of one vertex.
@@ -61,6 +77,9 @@ impl Layout {
         match *bytes {
             [byte] if self.format == Format::Snorm8x3 => (f32::from(byte as i8) / 127.0).max(-1.0),
             [byte] => f32::from(byte) / 255.0,
+            [low, high] if self.format == Format::Sint16x3 => {
+                i16::from_ne_bytes([low, high]).into()
+            }
             [low, high] => (f32::from(i16::from_ne_bytes([low, high])) / 32767.0).max(-1.0),
             _ => bytemuck::pod_read_unaligned(bytes),
         }
@@ -188,12 +207,26 @@ fn planar_input<'a>(planes: &[&'a [f32]]) -> Input<'a> {
 }
 
 fn planar_output<'a>(mut planes: impl Iterator<Item = &'a mut [f32]>) -> Output<'a> {
-    let [r, g, b] = [(); 3].map(|()| planes.next().expect("three planes"));
-    match planes.next() {
-        Some(a) => Output::planar4(r, g, b, a),
-        None => Output::planar(r, g, b),
+    match [(); 4].map(|()| planes.next()) {
+        [Some(r), Some(g), Some(b), Some(a)] => Output::planar4(r, g, b, a),
+        [Some(r), Some(g), Some(b), None] => Output::planar(r, g, b),
+        [only, ..] => Output::scalars(only.expect("a plane")),
     }
 }
+
+/// Each kind of output, with the formats that it can have.
+pub const OUTPUTS: [(Role, &[Format]); 7] = {
+    use Format::{Bgra8, F32, F32x3, F32x4, Rgba8, U8};
+    [
+        (Role::Output, &[Rgba8, Bgra8, F32x3, F32x4, F32, U8]),
+        (Role::ClipPositions, &[F32x4]),
+        (Role::ClipCodes, &[U8]),
+        (Role::WindowPositions, &[F32x3, F32x4]),
+        (Role::EyePositions, &[F32x3, F32x4]),
+        (Role::EyeNormals, &[F32x3, F32x4]),
+        (Role::Fog, &[F32, U8]),
+    ]
+};
 
 /// One call's layouts.
 #[derive(Clone, Copy, Debug)]
@@ -202,6 +235,7 @@ pub struct Call {
     /// `None` puts three floats right after each position, which must leave room for them.
     pub normals: Option<Layout>,
     pub colors: Option<Layout>,
+    pub role: Role,
     pub output: Layout,
     pub lights: usize,
     pub len: usize,
@@ -217,6 +251,7 @@ impl Call {
             positions: planes,
             normals: Some(planes),
             colors: None,
+            role: Role::Output,
             output: planes,
             lights: 2,
             len,
@@ -238,10 +273,12 @@ impl Call {
         call.colors = dice
             .one_in(3)
             .then(|| Layout { srgb: dice.one_in(3), ..Layout::generate(dice, &Layout::COLORS) });
+        let (role, formats) = if dice.one_in(3) { dice.pick(&OUTPUTS) } else { OUTPUTS[0] };
+        call.role = role;
         call.output = Layout {
-            srgb: dice.one_in(4),
+            srgb: role == Role::Output && dice.one_in(4),
             keep_alpha: dice.one_in(4),
-            ..Layout::generate(dice, &Layout::COLORS)
+            ..Layout::generate(dice, formats)
         };
         call.output.add = call.output.is_float() && !call.output.srgb && dice.one_in(4);
         call
@@ -272,13 +309,19 @@ impl Call {
             Some(normals.planes(offset)),
             colors.as_ref().map(|colors| colors.planes(0)),
         ];
-        let plain = planes.each_ref().map(|planes| {
+        let mut plain = planes.each_ref().map(|planes| {
             Some(planar_input(&Vec::from_iter(planes.as_ref()?.iter().map(Vec::as_slice))))
         });
-        let mut expected = vec![vec![0.0; len]; 4];
-        let plain_output = planar_output(expected.iter_mut().map(Vec::as_mut_slice));
-        let plain_output = if self.output.srgb { plain_output.with_srgb() } else { plain_output };
-        shader.shade(self.vertices(plain), plain_output).expect("plain planes");
+        // A w that counts has no planar form.
+        let positions_and_w = Vec::from_iter((0..len).map(|i| {
+            [0, 1, 2, 3].map(|c| {
+                planes[0].iter().find_map(|planes| planes.get(c)).map_or(1.0, |plane| plane[i])
+            })
+        }));
+        if self.positions.format == Format::Homogeneous {
+            plain[0] = Some(Input::homogeneous(&positions_and_w));
+        }
+        let expected = self.expected(&shader, self.vertices(plain));
 
         let vertices = self.vertices([
             Some(positions.input(0)),
@@ -286,7 +329,7 @@ impl Call {
             colors.as_ref().map(|c| c.input(0)),
         ]);
         let (vertices, outputs) =
-            (vertices.split_at(self.split), output.output().split_at(self.split));
+            (vertices.split_at(self.split), self.outputs(output.output()).split_at(self.split));
         shader
             .shade(vertices.1, outputs.1)
             .and(shader.shade(vertices.0, outputs.0))
@@ -317,6 +360,35 @@ impl Call {
         );
     }
 
+    /// What planes of floats get. Clip codes are a byte over 255.
+    fn expected(&self, shader: &Shader, vertices: Vertices<'_>) -> Vec<Vec<f32>> {
+        let (mut planes, mut codes) = (
+            vec![vec![0.0; self.len]; if self.role == Role::Fog { 1 } else { 4 }],
+            vec![0; self.len],
+        );
+        let output = match self.role {
+            Role::ClipCodes => Output::codes(&mut codes),
+            _ => planar_output(planes.iter_mut().map(Vec::as_mut_slice)),
+        };
+        shader
+            .shade(
+                vertices,
+                self.outputs(if self.output.srgb { output.with_srgb() } else { output }),
+            )
+            .expect("plain planes");
+        if self.role == Role::ClipCodes {
+            vec![codes.into_iter().map(|code| f32::from(code) / 255.0).collect()]
+        } else {
+            planes
+        }
+    }
+
+    fn outputs<'a>(&self, output: Output<'a>) -> Outputs<'a> {
+        let mut outputs = Outputs::default();
+        outputs.set(self.role, output);
+        outputs
+    }
+
     fn vertices<'a>(&self, [positions, normals, colors]: [Option<Input<'a>>; 3]) -> Vertices<'a> {
         let vertices = Vertices::new(positions.expect("positions"), normals.expect("normals"));
         match (colors, self.colors) {
@@ -336,7 +408,19 @@ impl Call {
         let scene = Scene::new(&lights[..self.lights], Viewer::at([0.0, 1.0, 3.0]))
             .with_ambient([0.05, 0.1, 0.15]);
         let material = Material::phong([0.9, 0.7, 0.5], [0.4; 3], 9.0).with_alpha(0.8);
-        let material = if self.colors.is_some() { gltf::times_color_0(material) } else { material };
-        Shader::new(&scene, &material, &IDENTITY).expect("a valid scene")
+        let mut shader = Shader::new(&scene, &material, &IDENTITY).expect("a valid scene");
+        let matrix = [
+            [1.5, 0.0, 0.0, 0.0],
+            [0.0, 2.0, 0.0, 0.0],
+            [0.0, 0.0, 2.0, 0.5],
+            [0.0, 0.0, 0.0, 1.0],
+        ];
+        let projection =
+            Projection::opengl(&matrix).with_viewport([0.0, 0.0, 640.0, 480.0], [0.0, 1.0]);
+        shader
+            .set_projection(&projection)
+            .and(shader.set_fog(&Fog::linear(0.1, 0.9)))
+            .expect("finite numbers");
+        shader
     }
 }

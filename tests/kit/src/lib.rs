@@ -7,6 +7,8 @@ mod dice;
 pub mod edge_cases;
 mod engine;
 mod generate;
+mod generate_api;
+pub mod geometry;
 pub mod layouts;
 
 pub use case::{Case, Shaded};

@@ -29,11 +29,17 @@ pub struct Compiled {
 macro_rules! compiled {
     ($($index:literal)*) => { [$(Compiled { ours: ours::<$index>, rival: rival::<$index> }),*] };
 }
-pub const COMPILED: [Compiled; SPECS.len()] = compiled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18);
+pub const COMPILED: [Compiled; SPECS.len()] =
+    compiled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18);
 
-fn ours<const INDEX: usize>(setup: Setup, change: Change, backend: Backend) -> Result<Draw<'static>> {
+fn ours<const INDEX: usize>(
+    setup: Setup,
+    change: Change,
+    backend: Backend,
+) -> Result<Draw<'static>> {
     let spec = const { &SPECS[INDEX] };
-    let (mut shader, mut gl, mut d3d) = (setup.shader(spec)?.with_backend(backend), setup.opengl(spec), setup.direct3d(spec));
+    let (mut shader, mut gl, mut d3d) =
+        (setup.shader(spec)?.with_backend(backend), setup.opengl(spec), setup.direct3d(spec));
     let mut draw = move |turn: &Turn, buffers: &mut Buffers| {
         let spec = const { &SPECS[INDEX] };
         match change {
@@ -59,12 +65,19 @@ fn ours<const INDEX: usize>(setup: Setup, change: Change, backend: Backend) -> R
 }
 
 #[inline(always)]
-fn shade(spec: &Spec, shader: &Shader, Buffers { count, vertices: bytes, first, second }: &mut Buffers) -> Result<(), vertexlight::Error> {
+fn shade(
+    spec: &Spec,
+    shader: &Shader,
+    Buffers { count, vertices: bytes, first, second }: &mut Buffers,
+) -> Result<(), vertexlight::Error> {
     use Format::{F32x3, F32x4, Rgba8, Sint16x3, Snorm8x3, U8};
     let position = if spec.has(N64) { Sint16x3 } else { F32x3 }.at(0);
     let normal = if spec.has(N64 | SNORM8) { Snorm8x3 } else { F32x3 }.at(12);
     if spec.has(IN_PLACE) {
-        return shader.shade_in_place(InPlace::bytes(bytes, spec.stride, *count, normal, Rgba8.at(spec.color_offset())).with_positions(position));
+        return shader.shade_in_place(
+            InPlace::bytes(bytes, spec.stride, *count, normal, Rgba8.at(spec.color_offset()))
+                .with_positions(position),
+        );
     }
     let field = |field| Input::bytes(bytes, spec.stride, *count, field);
     let mut vertices = Vertices::new(field(position), field(normal));
@@ -73,21 +86,41 @@ fn shade(spec: &Spec, shader: &Shader, Buffers { count, vertices: bytes, first, 
     }
     if spec.set != Set::WholeLoop {
         let outputs = Outputs::new(Output::rgba8(first.as_chunks_mut().0));
-        return shader.shade(vertices, match () {
-            () if spec.has(SEPARATE) => outputs.with_specular(Output::rgba8(second)),
-            () if spec.has(TWO_SIDED) => outputs.with_back(Output::rgba8(second)),
-            () => outputs,
-        });
+        return shader.shade(
+            vertices,
+            match () {
+                () if spec.has(SEPARATE) => outputs.with_specular(Output::rgba8(second)),
+                () if spec.has(TWO_SIDED) => outputs.with_back(Output::rgba8(second)),
+                () => outputs,
+            },
+        );
     }
 
     let outputs = Outputs::fields_of_bytes(first, spec.result_size(), *count);
-    shader.shade(vertices, match () {
-        () if spec.has(SOFTWARE_GL) => outputs.with_clip_positions(F32x4.at(0)).with_window_positions(F32x4.at(16)).with_color(Rgba8.at(32)).with_clip_codes(U8.at(36)),
-        () if spec.has(N64) => outputs.with_clip_positions(F32x4.at(0)).with_color(Rgba8.at(16)).with_fog(U8.at(19)).with_clip_codes(U8.at(20)),
-        () => outputs.with_window_positions(F32x4.at(0)).with_color(Rgba8.at(16)).with_specular(Rgba8.at(20)),
-    })?;
-    for (vertex, result) in bytes.chunks_exact(spec.stride).zip(first.chunks_exact_mut(spec.result_size())) {
-        result[spec.result_size() - 8..].copy_from_slice(bytemuck::bytes_of(&texture_coordinates(spec, vertex)));
+    shader.shade(
+        vertices,
+        match () {
+            () if spec.has(SOFTWARE_GL) => outputs
+                .with_clip_positions(F32x4.at(0))
+                .with_window_positions(F32x4.at(16))
+                .with_color(Rgba8.at(32))
+                .with_clip_codes(U8.at(36)),
+            () if spec.has(N64) => outputs
+                .with_clip_positions(F32x4.at(0))
+                .with_color(Rgba8.at(16))
+                .with_fog(U8.at(19))
+                .with_clip_codes(U8.at(20)),
+            () => outputs
+                .with_window_positions(F32x4.at(0))
+                .with_color(Rgba8.at(16))
+                .with_specular(Rgba8.at(20)),
+        },
+    )?;
+    for (vertex, result) in
+        bytes.chunks_exact(spec.stride).zip(first.chunks_exact_mut(spec.result_size()))
+    {
+        result[spec.result_size() - 8..]
+            .copy_from_slice(bytemuck::bytes_of(&texture_coordinates(spec, vertex)));
     }
     Ok(())
 }
@@ -95,7 +128,8 @@ fn shade(spec: &Spec, shader: &Shader, Buffers { count, vertices: bytes, first, 
 #[inline(always)]
 pub fn texture_coordinates(spec: &Spec, vertex: &[u8]) -> [f32; 2] {
     if spec.has(N64) {
-        bytemuck::pod_read_unaligned::<[i16; 2]>(&vertex[8..12]).map(|c| f32::from(c) * (1.0 / 32.0))
+        bytemuck::pod_read_unaligned::<[i16; 2]>(&vertex[8..12])
+            .map(|c| f32::from(c) * (1.0 / 32.0))
     } else {
         bytemuck::pod_read_unaligned(&vertex[spec.stride - 8..])
     }
@@ -109,10 +143,16 @@ type NativeDraw<State> = unsafe extern "C" fn(*const State, i32, *mut u8, *mut u
 unsafe fn call<State>(draw: NativeDraw<State>, state: &State, buffers: &mut Buffers) {
     let Buffers { count, vertices, first, second } = buffers;
     // SAFETY: passed on from the caller.
-    unsafe { draw(state, *count as i32, vertices.as_mut_ptr(), first.as_mut_ptr(), second.as_mut_ptr()) }
+    unsafe {
+        draw(state, *count as i32, vertices.as_mut_ptr(), first.as_mut_ptr(), second.as_mut_ptr())
+    }
 }
 
-fn rival<const INDEX: usize>(mut setup: Setup, change: Change, library: &Library) -> Result<Draw<'_>> {
+fn rival<const INDEX: usize>(
+    mut setup: Setup,
+    change: Change,
+    library: &Library,
+) -> Result<Draw<'_>> {
     // SAFETY: `rivals/fixed_function.h` gives it this signature.
     let draw = *unsafe { library.get::<NativeDraw<RawState>>(b"draw") }?;
     let mut state = RawState::new(&SPECS[INDEX], &setup);

@@ -97,11 +97,17 @@ fn place(spec: &Spec) -> (Vec3, f32) {
 fn light(spec: &Spec, index: usize, rng: &mut fastrand::Rng) -> RawLight {
     let center = place(spec).0;
     // The first is a key light, on the viewer's side.
-    let towards = (direction(rng) - if index == 0 { 1.5 * center.normalize() } else { Vec3::ZERO }).normalize();
+    let towards = (direction(rng) - if index == 0 { 1.5 * center.normalize() } else { Vec3::ZERO })
+        .normalize();
     let (distance, color) = (3.0 + rng.f32(), Vec3::from([(); 3].map(|()| 0.3 + 0.4 * rng.f32())));
     let is_point = index >= spec.directionals;
     RawLight {
-        position: if is_point { (center + towards * distance).extend(1.0) } else { towards.extend(0.0) }.into(),
+        position: if is_point {
+            (center + towards * distance).extend(1.0)
+        } else {
+            towards.extend(0.0)
+        }
+        .into(),
         halfway: [0.0; 3],
         ambient: (0.1 * color).into(),
         diffuse: color.into(),
@@ -115,8 +121,14 @@ fn light(spec: &Spec, index: usize, rng: &mut fastrand::Rng) -> RawLight {
 }
 
 fn material(spec: &Spec, rng: &mut fastrand::Rng) -> Material {
-    let mut color = |on: bool| [0, 1, 2, 3].map(|i| if i == 3 { 1.0 } else { f32::from(on) * (0.4 + 0.5 * rng.f32()) });
-    Material { diffuse: color(true), specular: color(spec.has(SPECULAR)), shininess: 10.0 + 50.0 * rng.f32() }
+    let mut color = |on: bool| {
+        [0, 1, 2, 3].map(|i| if i == 3 { 1.0 } else { f32::from(on) * (0.4 + 0.5 * rng.f32()) })
+    };
+    Material {
+        diffuse: color(true),
+        specular: color(spec.has(SPECULAR)),
+        shininess: 10.0 + 50.0 * rng.f32(),
+    }
 }
 
 impl Setup {
@@ -129,7 +141,12 @@ impl Setup {
             false => [(far + near) / (near - far), -1.0, 2.0 * near * far / (near - far)],
         };
         Self {
-            projection: [[0.75 * zoom, 0.0, 0.0, 0.0], [0.0, zoom, 0.0, 0.0], [0.0, 0.0, depth, w], [0.0, 0.0, offset, 0.0]],
+            projection: [
+                [0.75 * zoom, 0.0, 0.0, 0.0],
+                [0.0, zoom, 0.0, 0.0],
+                [0.0, 0.0, depth, w],
+                [0.0, 0.0, offset, 0.0],
+            ],
             viewport: [0.0, 0.0, 640.0, 480.0],
             fog: [3.0 * size, 6.0 * size],
             material: material(spec, rng),
@@ -149,7 +166,11 @@ impl Setup {
         let turn = |mut pose: Mat4| {
             pose.w_axis = (pose.w_axis.truncate() * size + center).extend(1.0);
             let model = (pose * Mat4::from_scale(scale)).to_cols_array_2d();
-            Turn { model, material: material(spec, rng), light: light(spec, spec.last_light(), rng) }
+            Turn {
+                model,
+                material: material(spec, rng),
+                light: light(spec, spec.last_light(), rng),
+            }
         };
         Matrix::Rigid.poses().into_iter().map(turn).collect()
     }
@@ -193,7 +214,8 @@ impl Setup {
     }
 
     pub fn our_projection(&self, spec: &Spec) -> Projection {
-        let projection = if spec.has(DIRECT3D) { Projection::direct3d9 } else { Projection::opengl };
+        let projection =
+            if spec.has(DIRECT3D) { Projection::direct3d9 } else { Projection::opengl };
         projection(&self.projection).with_viewport(self.viewport, [0.0, 1.0])
     }
 
@@ -203,7 +225,11 @@ impl Setup {
 
     pub fn shader(&self, spec: &Spec) -> Result<Shader, vertexlight::Error> {
         let (lights, model) = (self.our_lights(spec), &vertexlight::IDENTITY);
-        let mut shader = if spec.has(DIRECT3D) { self.direct3d(spec).shader(&lights, model) } else { self.opengl(spec).shader(&lights, model) }?;
+        let mut shader = if spec.has(DIRECT3D) {
+            self.direct3d(spec).shader(&lights, model)
+        } else {
+            self.opengl(spec).shader(&lights, model)
+        }?;
         if spec.has(SOFTWARE_GL | N64 | PROCESS_VERTICES) {
             shader.set_projection(&self.our_projection(spec))?;
             shader.set_fog(&self.our_fog())?;
@@ -211,7 +237,12 @@ impl Setup {
         Ok(shader)
     }
 
-    pub fn reference<'a>(&self, spec: &Spec, lights: &'a [Light], model: &[[f32; 4]; 4]) -> Result<Reference<'a>, vertexlight::Error> {
+    pub fn reference<'a>(
+        &self,
+        spec: &Spec,
+        lights: &'a [Light],
+        model: &[[f32; 4]; 4],
+    ) -> Result<Reference<'a>, vertexlight::Error> {
         let (gl, d3d) = (self.opengl(spec), self.direct3d(spec));
         match spec.has(DIRECT3D) {
             true => Reference::new(&d3d.scene(lights), &d3d.material(), model),
@@ -230,7 +261,9 @@ impl Spec {
         let mut bytes = vec![0; self.stride * mesh.len()];
         for (index, vertex) in bytes.chunks_mut(self.stride).enumerate() {
             let [position, normal, color] = [0, 1, 2].map(|attribute| mesh.get(attribute, index));
-            let mut put = |offset: usize, field: &[u8]| vertex[offset..][..field.len()].copy_from_slice(field);
+            let mut put = |offset: usize, field: &[u8]| {
+                vertex[offset..][..field.len()].copy_from_slice(field)
+            };
             let small_normal = normal.to_array().map(|c| (127.0 * c).round() as i8 as u8);
             if self.has(N64) {
                 let [x, y, z] = position.to_array().map(|c| (N64_UNIT * c) as i16);
@@ -245,7 +278,10 @@ impl Spec {
                 put(12, &small_normal);
             }
             if self.has(COLORS) {
-                put(self.color_offset(), &color.extend(color.x).to_array().map(|c| (255.0 * c) as u8));
+                put(
+                    self.color_offset(),
+                    &color.extend(color.x).to_array().map(|c| (255.0 * c) as u8),
+                );
             }
         }
         bytes
@@ -262,19 +298,43 @@ impl Material {
     #[inline]
     pub fn direct3d(&self) -> direct3d9::Material {
         let Self { diffuse, specular, shininess } = *self;
-        direct3d9::Material { ambient: diffuse, diffuse, specular, power: shininess, ..Default::default() }
+        direct3d9::Material {
+            ambient: diffuse,
+            diffuse,
+            specular,
+            power: shininess,
+            ..Default::default()
+        }
     }
 }
 
 impl RawLight {
     #[inline]
     pub fn ours(&self, spec: &Spec) -> Light {
-        let [ambient, diffuse, specular] = [self.ambient, self.diffuse, self.specular].map(|[r, g, b]| [r, g, b, 0.0]);
-        let ([x, y, z, w], [constant_attenuation, linear_attenuation, quadratic_attenuation]) = (self.position, self.attenuation);
+        let [ambient, diffuse, specular] =
+            [self.ambient, self.diffuse, self.specular].map(|[r, g, b]| [r, g, b, 0.0]);
+        let ([x, y, z, w], [constant_attenuation, linear_attenuation, quadratic_attenuation]) =
+            (self.position, self.attenuation);
         if spec.has(DIRECT3D) {
-            let light_type = if w == 0.0 { direct3d9::LightType::Directional } else { direct3d9::LightType::Point };
-            let (position, direction, range, attenuation) = ([x, y, z], [-x, -y, -z], self.range, self.attenuation);
-            return direct3d9::Light { light_type, ambient, diffuse, specular, position, direction, range, attenuation, ..Default::default() }.into();
+            let light_type = if w == 0.0 {
+                direct3d9::LightType::Directional
+            } else {
+                direct3d9::LightType::Point
+            };
+            let (position, direction, range, attenuation) =
+                ([x, y, z], [-x, -y, -z], self.range, self.attenuation);
+            return direct3d9::Light {
+                light_type,
+                ambient,
+                diffuse,
+                specular,
+                position,
+                direction,
+                range,
+                attenuation,
+                ..Default::default()
+            }
+            .into();
         }
         opengl::Light {
             ambient,
@@ -296,7 +356,8 @@ impl RawLight {
 impl RawState {
     pub fn new(spec: &Spec, setup: &Setup) -> Self {
         let ([x, y, width, height], [start, end]) = (setup.viewport, setup.fog);
-        let (y_scale, z_scale, z_offset) = if spec.has(DIRECT3D) { (-0.5, 1.0, 0.0) } else { (0.5, 0.5, 0.5) };
+        let (y_scale, z_scale, z_offset) =
+            if spec.has(DIRECT3D) { (-0.5, 1.0, 0.0) } else { (0.5, 0.5, 0.5) };
         let mut state = Self {
             window_scale: [0.5 * width, y_scale * height, z_scale],
             window_offset: [x + 0.5 * width, y + 0.5 * height, z_offset],
@@ -317,9 +378,12 @@ impl RawState {
         if spec.has(RESCALE) {
             inverse *= inverse.row(2).length_recip();
         }
-        (self.model, self.normal_matrix) = (model.transpose().to_cols_array_2d(), inverse.to_cols_array_2d());
+        (self.model, self.normal_matrix) =
+            (model.transpose().to_cols_array_2d(), inverse.to_cols_array_2d());
         if spec.has(SOFTWARE_GL | N64 | PROCESS_VERTICES) {
-            self.clip = (Mat4::from_cols_array_2d(&setup.projection) * model).transpose().to_cols_array_2d();
+            self.clip = (Mat4::from_cols_array_2d(&setup.projection) * model)
+                .transpose()
+                .to_cols_array_2d();
         }
     }
 
@@ -338,16 +402,20 @@ impl RawState {
     #[inline]
     pub fn set_light(&mut self, spec: &Spec, setup: &Setup, index: usize) {
         let mut light = setup.lights[index];
-        light.specular = (Vec3::from(light.specular) * Vec3::from_slice(&setup.material.specular)).into();
+        light.specular =
+            (Vec3::from(light.specular) * Vec3::from_slice(&setup.material.specular)).into();
         if index < spec.directionals {
             let towards = Vec3::from_slice(&light.position).normalize();
             light.position = towards.extend(0.0).into();
-            light.halfway = (towards + if spec.has(DIRECT3D) { Vec3::NEG_Z } else { Vec3::Z }).normalize().into();
+            light.halfway = (towards + if spec.has(DIRECT3D) { Vec3::NEG_Z } else { Vec3::Z })
+                .normalize()
+                .into();
         } else if spec.has(SPOTS) {
             light.axis = Vec3::from(light.axis).normalize().into();
             light.cos_cutoff = std::hint::black_box(20_f32).to_radians().cos();
         }
-        let directional = setup.lights[..spec.directionals].iter().map(|light| Vec3::from(light.ambient));
+        let directional =
+            setup.lights[..spec.directionals].iter().map(|light| Vec3::from(light.ambient));
         (self.lights[index], self.ambient) = (light, (directional.sum::<Vec3>() + AMBIENT).into());
     }
 }

@@ -29,8 +29,20 @@ pub mod option {
         };
     }
     options!(
-        DIRECT3D = 0, SPOTS = 1, SPECULAR = 2, LOCAL_VIEWER = 3, NORMALIZE = 4, RESCALE = 5, COLORS = 6, SEPARATE = 7,
-        TWO_SIDED = 8, SNORM8 = 9, IN_PLACE = 10, SOFTWARE_GL = 11, N64 = 12, PROCESS_VERTICES = 13
+        DIRECT3D = 0,
+        SPOTS = 1,
+        SPECULAR = 2,
+        LOCAL_VIEWER = 3,
+        NORMALIZE = 4,
+        RESCALE = 5,
+        COLORS = 6,
+        SEPARATE = 7,
+        TWO_SIDED = 8,
+        SNORM8 = 9,
+        IN_PLACE = 10,
+        SOFTWARE_GL = 11,
+        N64 = 12,
+        PROCESS_VERTICES = 13
     );
 }
 use option::*;
@@ -47,7 +59,12 @@ pub struct Spec {
 }
 
 impl Spec {
-    const fn new(name: &'static str, [directionals, points]: [usize; 2], stride: usize, options: u32) -> Self {
+    const fn new(
+        name: &'static str,
+        [directionals, points]: [usize; 2],
+        stride: usize,
+        options: u32,
+    ) -> Self {
         Self { name, set: Set::Tuned, directionals, points, stride, model: Model::Rigid, options }
     }
 
@@ -78,8 +95,15 @@ impl Spec {
     }
 
     pub fn defines(&self) -> Vec<String> {
-        let numbers = [("DIRECTIONALS", self.directionals), ("POINTS", self.points), ("STRIDE", self.stride / 4)];
-        let options = NAMES.iter().filter(|option| self.has(option.0)).map(|option| format!("-D{}", option.1));
+        let numbers = [
+            ("DIRECTIONALS", self.directionals),
+            ("POINTS", self.points),
+            ("STRIDE", self.stride / 4),
+        ];
+        let options = NAMES
+            .iter()
+            .filter(|option| self.has(option.0))
+            .map(|option| format!("-D{}", option.1));
         numbers.iter().map(|(name, value)| format!("-D{name}={value}")).chain(options).collect()
     }
 }

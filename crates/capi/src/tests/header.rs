@@ -45,7 +45,10 @@ fn every_declaration_has_its_definitions_signature() {
 #[test]
 fn the_version_is_the_crates() {
     let parts = env!("CARGO_PKG_VERSION").split('.').map(|part| part.parse::<u32>().unwrap());
-    assert_eq!(crate::status::vertexlight_version(), parts.fold(0, |version, part| 100 * version + part));
+    assert_eq!(
+        crate::status::vertexlight_version(),
+        parts.fold(0, |version, part| 100 * version + part)
+    );
 }
 
 /// Compiled programs rely on these. A new field takes its room from `reserved`.

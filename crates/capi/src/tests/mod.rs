@@ -44,7 +44,8 @@ const PLACE: [f32; 3] = [0.3, 0.4, 2.0];
 const RGBA: [f32; 4] = [0.9, 0.6, 0.3, 0.5];
 const RGB: [f32; 3] = [0.9, 0.6, 0.3];
 const GRAY: [f32; 3] = [0.2; 3];
-const TURNED: [[f32; 4]; 4] = [[0.8, 0.0, -0.6, 0.0], [0.0, 1.0, 0.0, 0.0], [0.6, 0.0, 0.8, 0.0], [0.1, 0.2, 3.0, 1.0]];
+const TURNED: [[f32; 4]; 4] =
+    [[0.8, 0.0, -0.6, 0.0], [0.0, 1.0, 0.0, 0.0], [0.6, 0.0, 0.8, 0.0], [0.1, 0.2, 3.0, 1.0]];
 
 fn last_error() -> String {
     // SAFETY: the message is a C string until this thread's next failure.
@@ -56,7 +57,12 @@ fn input<T>(role: u32, values: &[T], format: u32) -> vertexlight_input {
 }
 
 fn output(role: u32, values: &mut [[f32; 4]]) -> vertexlight_output {
-    crate::shade::vertexlight_default_output(role, VERTEXLIGHT_FORMAT_F32X4, values.as_mut_ptr().cast(), 16)
+    crate::shade::vertexlight_default_output(
+        role,
+        VERTEXLIGHT_FORMAT_F32X4,
+        values.as_mut_ptr().cast(),
+        16,
+    )
 }
 
 fn inputs() -> [vertexlight_input; 6] {
@@ -64,8 +70,15 @@ fn inputs() -> [vertexlight_input; 6] {
         input(VERTEXLIGHT_IN_POSITIONS, &POSITIONS, VERTEXLIGHT_FORMAT_F32X3),
         input(VERTEXLIGHT_IN_NORMALS, &NORMALS, VERTEXLIGHT_FORMAT_F32X3),
         input(VERTEXLIGHT_IN_COLORS, &COLORS, VERTEXLIGHT_FORMAT_RGBA8),
-        vertexlight_input { flags: VERTEXLIGHT_FLAG_SRGB, ..input(VERTEXLIGHT_IN_SECOND_COLORS, &COLORS, VERTEXLIGHT_FORMAT_BGRA8) },
-        vertexlight_input { stride: 0, flags: VERTEXLIGHT_FLAG_CONSTANT, ..input(VERTEXLIGHT_IN_SURFACE, &RGBA, VERTEXLIGHT_FORMAT_F32X4) },
+        vertexlight_input {
+            flags: VERTEXLIGHT_FLAG_SRGB,
+            ..input(VERTEXLIGHT_IN_SECOND_COLORS, &COLORS, VERTEXLIGHT_FORMAT_BGRA8)
+        },
+        vertexlight_input {
+            stride: 0,
+            flags: VERTEXLIGHT_FLAG_CONSTANT,
+            ..input(VERTEXLIGHT_IN_SURFACE, &RGBA, VERTEXLIGHT_FORMAT_F32X4)
+        },
         input(VERTEXLIGHT_IN_OCCLUSION, &RGB, VERTEXLIGHT_FORMAT_F32),
     ]
 }
@@ -92,19 +105,38 @@ impl Handle {
         Self(shader)
     }
 
-    fn shade(&self, count: usize, inputs: &[vertexlight_input], outputs: &[vertexlight_output]) -> (u32, String) {
-        outcome!(vertexlight_shade(self.0, count, inputs.as_ptr(), inputs.len(), outputs.as_ptr(), outputs.len(), null_mut()))
+    fn shade(
+        &self,
+        count: usize,
+        inputs: &[vertexlight_input],
+        outputs: &[vertexlight_output],
+    ) -> (u32, String) {
+        outcome!(vertexlight_shade(
+            self.0,
+            count,
+            inputs.as_ptr(),
+            inputs.len(),
+            outputs.as_ptr(),
+            outputs.len(),
+            null_mut()
+        ))
     }
 
     /// Every colour, through both interfaces, has the same bits.
     #[track_caller]
     fn matches(&self, shader: &Shader) {
         let [mut found, mut expected] = [[[[0.0; 4]; 3]; 4]; 2];
-        let outputs = Vec::from_iter((VERTEXLIGHT_OUT_COLOR..).zip(&mut found).map(|(role, values)| output(role, values)));
+        let outputs = Vec::from_iter(
+            (VERTEXLIGHT_OUT_COLOR..).zip(&mut found).map(|(role, values)| output(role, values)),
+        );
         assert_eq!(self.shade(3, &inputs(), &outputs), (VERTEXLIGHT_OK, String::new()));
 
-        let [color, specular, back, back_specular] = expected.each_mut().map(|values| Output::packed4(values));
-        let outputs = Outputs::new(color).with_specular(specular).with_back(back).with_back_specular(back_specular);
+        let [color, specular, back, back_specular] =
+            expected.each_mut().map(|values| Output::packed4(values));
+        let outputs = Outputs::new(color)
+            .with_specular(specular)
+            .with_back(back)
+            .with_back_specular(back_specular);
         shader.shade(vertices(), outputs).unwrap();
         assert_eq!(found, expected);
         assert!(found[0].iter().any(|color| color[0] > 0.0));
@@ -114,9 +146,16 @@ impl Handle {
     #[track_caller]
     fn fog_matches(&self, shader: &Shader) {
         let [mut found, mut expected] = [[9.0_f32; 3]; 2];
-        let fog = crate::shade::vertexlight_default_output(VERTEXLIGHT_OUT_FOG, VERTEXLIGHT_FORMAT_F32, found.as_mut_ptr().cast(), 4);
+        let fog = crate::shade::vertexlight_default_output(
+            VERTEXLIGHT_OUT_FOG,
+            VERTEXLIGHT_FORMAT_F32,
+            found.as_mut_ptr().cast(),
+            4,
+        );
         assert_eq!(self.shade(3, &inputs(), &[fog]), (VERTEXLIGHT_OK, String::new()));
-        shader.shade(vertices(), Outputs::default().with_fog(Output::scalars(&mut expected))).unwrap();
+        shader
+            .shade(vertices(), Outputs::default().with_fog(Output::scalars(&mut expected)))
+            .unwrap();
         assert_eq!(found, expected);
         assert!(found.iter().any(|&factor| 0.0 < factor && factor < 1.0), "{found:?}");
     }

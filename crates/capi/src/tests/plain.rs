@@ -4,10 +4,27 @@ use super::*;
 
 #[test]
 fn what_is_left_zero_is_as_in_rust() {
-    let light = vertexlight_light { kind: VERTEXLIGHT_LIGHT_POINT, place: PLACE, color: RGB, attenuation: [1.0, 0.0, 0.0], ..Default::default() };
-    let material = vertexlight_material { model: VERTEXLIGHT_MODEL_PHONG, diffuse: RGB, specular: GRAY, shininess: 4.0, ..Default::default() };
+    let light = vertexlight_light {
+        kind: VERTEXLIGHT_LIGHT_POINT,
+        place: PLACE,
+        color: RGB,
+        attenuation: [1.0, 0.0, 0.0],
+        ..Default::default()
+    };
+    let material = vertexlight_material {
+        model: VERTEXLIGHT_MODEL_PHONG,
+        diffuse: RGB,
+        specular: GRAY,
+        shininess: 4.0,
+        ..Default::default()
+    };
     let handle = Handle::new();
-    ok!(vertexlight_shader_set_scene(handle.0, &vertexlight_scene { viewer: PLACE, ambient: GRAY, ..Default::default() }, &light, 1));
+    ok!(vertexlight_shader_set_scene(
+        handle.0,
+        &vertexlight_scene { viewer: PLACE, ambient: GRAY, ..Default::default() },
+        &light,
+        1
+    ));
     ok!(vertexlight_shader_set_material(handle.0, &material, null()));
     let lights = [Light::point(PLACE, RGB, Attenuation::NONE)];
     let scene = Scene::new(&lights, Viewer::at(PLACE)).with_ambient(GRAY);
@@ -17,10 +34,18 @@ fn what_is_left_zero_is_as_in_rust() {
 #[test]
 fn the_defaults_are_rusts() {
     let handle = Handle::new();
-    ok!(vertexlight_shader_set_scene(handle.0, &vertexlight_default_scene(), &vertexlight_default_light(), 1));
+    ok!(vertexlight_shader_set_scene(
+        handle.0,
+        &vertexlight_default_scene(),
+        &vertexlight_default_light(),
+        1
+    ));
     ok!(vertexlight_shader_set_material(handle.0, &vertexlight_default_material(), null()));
     ok!(vertexlight_shader_set_fog(handle.0, &vertexlight_default_fog()));
-    let mut shader = white(&Scene::new(&[Light::directional_from([0.0, 0.0, 1.0], [1.0; 3])], Viewer::at([0.0; 3])));
+    let mut shader = white(&Scene::new(
+        &[Light::directional_from([0.0, 0.0, 1.0], [1.0; 3])],
+        Viewer::at([0.0; 3]),
+    ));
     shader.set_fog(&Fog::linear(0.0, 1.0)).unwrap();
     handle.matches(&shader);
     handle.fog_matches(&shader);
@@ -41,16 +66,45 @@ fn every_kind_of_light() {
     let open = Attenuation::inverse_polynomial(0.1, 0.2, 0.3).with_cap(0.55);
     let plain = [
         (VERTEXLIGHT_LIGHT_POINT, VERTEXLIGHT_RANGE_NONE, Light::point(PLACE, RGB, open)),
-        (VERTEXLIGHT_LIGHT_POINT, VERTEXLIGHT_RANGE_HARD, Light::point(PLACE, RGB, open.with_range(2.2))),
-        (VERTEXLIGHT_LIGHT_POINT, VERTEXLIGHT_RANGE_SMOOTH, Light::point(PLACE, RGB, open.with_smooth_range(2.2))),
-        (VERTEXLIGHT_LIGHT_DIRECTIONAL_FROM, VERTEXLIGHT_RANGE_NONE, Light::directional_from(PLACE, RGB)),
-        (VERTEXLIGHT_LIGHT_DIRECTIONAL_ALONG, VERTEXLIGHT_RANGE_NONE, Light::directional_along(PLACE, RGB)),
+        (
+            VERTEXLIGHT_LIGHT_POINT,
+            VERTEXLIGHT_RANGE_HARD,
+            Light::point(PLACE, RGB, open.with_range(2.2)),
+        ),
+        (
+            VERTEXLIGHT_LIGHT_POINT,
+            VERTEXLIGHT_RANGE_SMOOTH,
+            Light::point(PLACE, RGB, open.with_smooth_range(2.2)),
+        ),
+        (
+            VERTEXLIGHT_LIGHT_DIRECTIONAL_FROM,
+            VERTEXLIGHT_RANGE_NONE,
+            Light::directional_from(PLACE, RGB),
+        ),
+        (
+            VERTEXLIGHT_LIGHT_DIRECTIONAL_ALONG,
+            VERTEXLIGHT_RANGE_NONE,
+            Light::directional_along(PLACE, RGB),
+        ),
     ];
     let (handle, shiny) = (Handle::new(), Material::phong(RGB, RGB, 2.0));
-    let material = vertexlight_material { model: VERTEXLIGHT_MODEL_PHONG, diffuse: RGB, specular: RGB, shininess: 2.0, ..Default::default() };
+    let material = vertexlight_material {
+        model: VERTEXLIGHT_MODEL_PHONG,
+        diffuse: RGB,
+        specular: RGB,
+        shininess: 2.0,
+        ..Default::default()
+    };
     ok!(vertexlight_shader_set_material(handle.0, &material, null()));
-    ok!(vertexlight_shader_set_scene(handle.0, &vertexlight_scene { viewer: PLACE, ambient: GRAY, ..Default::default() }, &vertexlight_default_light(), 1));
-    for ((kind, range_kind, light), cone_kind) in plain.into_iter().flat_map(|light| (0..8).map(move |cone| (light, cone))) {
+    ok!(vertexlight_shader_set_scene(
+        handle.0,
+        &vertexlight_scene { viewer: PLACE, ambient: GRAY, ..Default::default() },
+        &vertexlight_default_light(),
+        1
+    ));
+    for ((kind, range_kind, light), cone_kind) in
+        plain.into_iter().flat_map(|light| (0..8).map(move |cone| (light, cone)))
+    {
         let mut c_light = vertexlight_light {
             kind,
             place: PLACE,
@@ -70,7 +124,14 @@ fn every_kind_of_light() {
             light = light.with_cone(axis, cones[cone_kind as usize - 1]);
         }
         ok!(vertexlight_shader_set_light(handle.0, 0, &c_light));
-        handle.matches(&Shader::new(&Scene::new(&[light], Viewer::at(PLACE)).with_ambient(GRAY), &shiny, &IDENTITY).unwrap());
+        handle.matches(
+            &Shader::new(
+                &Scene::new(&[light], Viewer::at(PLACE)).with_ambient(GRAY),
+                &shiny,
+                &IDENTITY,
+            )
+            .unwrap(),
+        );
     }
 }
 
@@ -78,7 +139,8 @@ fn every_kind_of_light() {
 fn every_option_of_a_scene_and_a_material() {
     use ColorSource::{Colors, MaterialTimesColors, MaterialTimesSecondColors, SecondColors};
     let floats: [f32; 28] = std::array::from_fn(|i| 0.02 * (i + 1) as f32);
-    let (colors, rows) = (std::array::from_fn(|i| [0, 1, 2].map(|j| floats[3 * i + j])), floats.as_chunks::<4>().0);
+    let (colors, rows) =
+        (std::array::from_fn(|i| [0, 1, 2].map(|j| floats[3 * i + j])), floats.as_chunks::<4>().0);
     let harmonics = [
         Harmonics::from_polynomial(colors),
         Harmonics::from_l2(colors),
@@ -116,36 +178,76 @@ fn every_option_of_a_scene_and_a_material() {
             ..Default::default()
         };
         ok!(vertexlight_shader_set_scene(handle.0, &c_scene, &vertexlight_default_light(), 1));
-        ok!(vertexlight_shader_set_material(handle.0, &c_material, &vertexlight_default_material()));
-        ok!(vertexlight_shader_set_model(handle.0, IDENTITY.as_ptr().cast(), NORMALS.as_ptr().cast()));
+        ok!(vertexlight_shader_set_material(
+            handle.0,
+            &c_material,
+            &vertexlight_default_material()
+        ));
+        ok!(vertexlight_shader_set_model(
+            handle.0,
+            IDENTITY.as_ptr().cast(),
+            NORMALS.as_ptr().cast()
+        ));
 
         let scene = Scene::new(&lights, Viewer::in_direction(PLACE))
             .with_harmonics(harmonics[pick(4) as usize])
-            .with_normals([Normals::Normalized, Normals::Rescaled, Normals::Unchanged][pick(3) as usize])
+            .with_normals(
+                [Normals::Normalized, Normals::Rescaled, Normals::Unchanged][pick(3) as usize],
+            )
             .with_separate_specular(pick(2) == 1)
             .with_clamp(pick(2) == 1)
             .with_diffuse_cap(pick(5) != 0);
-        let sources = [ColorSource::Material, Colors, SecondColors, MaterialTimesColors, MaterialTimesSecondColors];
-        let material = [Material::phong, Material::blinn_phong][pick(2) as usize](RGB, RGB, pick(4) as f32)
-            .with_alpha(0.5)
-            .with_ambient(GRAY)
-            .with_emissive(GRAY)
-            .with_facing([Facing::Front, Facing::FrontOrEdge, Facing::Any][pick(3) as usize])
-            .with_zero_to_the_zero_as_one(true)
-            .with_source(Term::Diffuse, sources[pick(5) as usize])
-            .with_source(Term::Emissive, Colors);
-        let shader = Shader::new(&scene, &material, &IDENTITY).unwrap().with_normal_matrix(&NORMALS).unwrap();
+        let sources = [
+            ColorSource::Material,
+            Colors,
+            SecondColors,
+            MaterialTimesColors,
+            MaterialTimesSecondColors,
+        ];
+        let material =
+            [Material::phong, Material::blinn_phong][pick(2) as usize](RGB, RGB, pick(4) as f32)
+                .with_alpha(0.5)
+                .with_ambient(GRAY)
+                .with_emissive(GRAY)
+                .with_facing([Facing::Front, Facing::FrontOrEdge, Facing::Any][pick(3) as usize])
+                .with_zero_to_the_zero_as_one(true)
+                .with_source(Term::Diffuse, sources[pick(5) as usize])
+                .with_source(Term::Emissive, Colors);
+        let shader = Shader::new(&scene, &material, &IDENTITY)
+            .unwrap()
+            .with_normal_matrix(&NORMALS)
+            .unwrap();
         handle.matches(&shader.with_back_material(&Material::default()).unwrap());
     }
 }
 
 #[test]
 fn every_kind_of_fog() {
-    let (handle, mut shader) = (Handle::new(), white(&Scene::new(&[], Viewer::at([0.0; 3])).with_view(&TURNED)));
-    ok!(vertexlight_shader_set_scene(handle.0, &vertexlight_scene { view: TURNED.as_ptr().cast(), ..Default::default() }, null(), 0));
-    for (kind, fog) in (VERTEXLIGHT_FOG_LINEAR..).zip([Fog::linear(1.0, 5.0), Fog::exponential(0.3), Fog::exponential_squared(0.3)]) {
+    let (handle, mut shader) =
+        (Handle::new(), white(&Scene::new(&[], Viewer::at([0.0; 3])).with_view(&TURNED)));
+    ok!(vertexlight_shader_set_scene(
+        handle.0,
+        &vertexlight_scene { view: TURNED.as_ptr().cast(), ..Default::default() },
+        null(),
+        0
+    ));
+    for (kind, fog) in (VERTEXLIGHT_FOG_LINEAR..).zip([
+        Fog::linear(1.0, 5.0),
+        Fog::exponential(0.3),
+        Fog::exponential_squared(0.3),
+    ]) {
         for (by_distance, fog) in (0..).zip([fog, fog.by_distance()]) {
-            ok!(vertexlight_shader_set_fog(handle.0, &vertexlight_fog { kind, start: 1.0, end: 5.0, density: 0.3, by_distance, ..Default::default() }));
+            ok!(vertexlight_shader_set_fog(
+                handle.0,
+                &vertexlight_fog {
+                    kind,
+                    start: 1.0,
+                    end: 5.0,
+                    density: 0.3,
+                    by_distance,
+                    ..Default::default()
+                }
+            ));
             shader.set_fog(&fog).unwrap();
             handle.fog_matches(&shader);
         }
@@ -155,15 +257,28 @@ fn every_kind_of_fog() {
 #[test]
 fn wgsl_source_and_parameters() {
     let (handle, shader) = (Handle::new(), white(&Scene::new(&[], Viewer::at([0.0; 3]))));
-    let (bound, plain) = (vertexlight_wgsl_interface { group: 1, binding: 2, ..made!(vertexlight_default_wgsl_interface()) }, wgsl::Interface::new(1, 2));
+    let (bound, plain) = (
+        vertexlight_wgsl_interface {
+            group: 1,
+            binding: 2,
+            ..made!(vertexlight_default_wgsl_interface())
+        },
+        wgsl::Interface::new(1, 2),
+    );
     let interfaces = [
         (vertexlight_wgsl_interface { colors: 1, ..bound }, plain.with(Stream::Colors)),
-        (vertexlight_wgsl_interface { second_colors: 1, ..bound }, plain.with(Stream::SecondColors)),
+        (
+            vertexlight_wgsl_interface { second_colors: 1, ..bound },
+            plain.with(Stream::SecondColors),
+        ),
         (vertexlight_wgsl_interface { surface: 1, ..bound }, plain.with(Stream::Surface)),
         (vertexlight_wgsl_interface { occlusion: 1, ..bound }, plain.with(Stream::Occlusion)),
         (vertexlight_wgsl_interface { specular: 1, ..bound }, plain.with(Stream::SpecularOutput)),
         (vertexlight_wgsl_interface { back: 1, ..bound }, plain.with(Stream::BackOutput)),
-        (vertexlight_wgsl_interface { back_specular: 1, ..bound }, plain.with(Stream::BackSpecularOutput)),
+        (
+            vertexlight_wgsl_interface { back_specular: 1, ..bound },
+            plain.with(Stream::BackSpecularOutput),
+        ),
         (vertexlight_wgsl_interface { uniform_lights: 4, ..bound }, plain.with_uniform_lights(4)),
     ];
     for (c_interface, interface) in interfaces {
@@ -177,11 +292,25 @@ fn wgsl_source_and_parameters() {
         let (needed, short) = (expected.len(), expected.len() - 1);
         let (mut bytes, mut size) = (vec![7_u8; needed], short);
         assert_eq!(
-            outcome!(vertexlight_wgsl_parameters(handle.0, &c_interface, bytes.as_mut_ptr().cast(), &mut size)),
+            outcome!(vertexlight_wgsl_parameters(
+                handle.0,
+                &c_interface,
+                bytes.as_mut_ptr().cast(),
+                &mut size
+            )),
             (VERTEXLIGHT_BAD_PARAMETER, format!("size must be at least {needed}, found {short}"))
         );
-        assert_eq!((&bytes, size), (&vec![7; needed], needed), "a short buffer receives only the size");
-        ok!(vertexlight_wgsl_parameters(handle.0, &c_interface, bytes.as_mut_ptr().cast(), &mut size));
+        assert_eq!(
+            (&bytes, size),
+            (&vec![7; needed], needed),
+            "a short buffer receives only the size"
+        );
+        ok!(vertexlight_wgsl_parameters(
+            handle.0,
+            &c_interface,
+            bytes.as_mut_ptr().cast(),
+            &mut size
+        ));
         assert_eq!(bytes, expected);
     }
 }

@@ -3,11 +3,13 @@
 //! Edges are tested in homogeneous coordinates. That needs no clipping, and the three edge values
 //! are the perspective-correct weights.
 
+use std::mem::offset_of;
 use std::ops::{Add, Mul, Range};
 
 use anyhow::Result;
-use glam::{DVec3, Vec4, Vec4Swizzles};
-use vertexlight::{Input, Output, Transform};
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+use vertexlight::{Format, IDENTITY, Input, Material, Outputs, Scene, Shader, Vertices, Viewer};
 
 use crate::camera::Camera;
 use crate::model::{Instance, Model};
@@ -15,14 +17,23 @@ use crate::model::{Instance, Model};
 /// The rows of samples that one task draws.
 pub const BAND_ROWS: usize = 32;
 
-/// The nearest depth that is drawn, in radii of the model.
-const NEAR: f32 = 1e-5;
+/// The clip codes of the picture's four sides and the near plane, and of that alone.
+const PLANES: u32 = 0b1_1111;
+const NEAR_PLANE: u32 = 0b1_0000;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Vertex {
+    clip: [f32; 4],
+    window: [f32; 3],
+    codes: u32,
+}
 
 pub struct Projected<'a> {
     model: &'a Model,
     size: [usize; 2],
-    /// By instance: (x·w, y·w, depth, w) of each vertex.
-    vertices: Vec<Vec<Vec4>>,
+    /// By instance.
+    vertices: Vec<Vec<Vertex>>,
     /// By instance.
     mirrored: Vec<bool>,
     /// By band: the instance and the triangle of each that may cover it.
@@ -56,12 +67,19 @@ impl<'a> Projected<'a> {
             mirrored: model.instances.iter().map(Instance::is_mirrored).collect(),
             bins: vec![Vec::new(); size[1].div_ceil(BAND_ROWS)],
         };
+        let mut shader =
+            Shader::new(&Scene::new(&[], Viewer::at([0.0; 3])), &Material::default(), &IDENTITY)?;
+        shader.set_projection(&camera.to_picture(size))?;
         for (index, instance) in (0..).zip(&model.instances) {
-            let (part, matrix) = (model.part(instance), camera.to_picture(size) * instance.world);
-            let mut vertices = vec![Vec4::ZERO; part.positions.len()];
-            Transform::clip_positions(&matrix.as_mat4().to_cols_array_2d())?.apply(
-                Input::packed(bytemuck::cast_slice(&part.positions)),
-                Output::packed4(bytemuck::cast_slice_mut(&mut vertices)),
+            let part = model.part(instance);
+            let mut vertices = vec![Vertex::zeroed(); part.positions.len()];
+            shader.set_model(&(camera.view() * instance.world).as_mat4().to_cols_array_2d())?;
+            shader.shade(
+                Vertices::from_positions(Input::packed(bytemuck::cast_slice(&part.positions))),
+                Outputs::fields_of(&mut vertices)
+                    .with_clip_positions(Format::F32x4.at(offset_of!(Vertex, clip)))
+                    .with_window_positions(Format::F32x3.at(offset_of!(Vertex, window)))
+                    .with_clip_codes(Format::U8.at(offset_of!(Vertex, codes))),
             )?;
             for (triangle, corners) in (0..).zip(&part.triangles) {
                 let [columns, rows] = bounds(corners.map(|corner| vertices[corner as usize]), size);
@@ -80,6 +98,11 @@ impl<'a> Projected<'a> {
         self.bins.len()
     }
 
+    /// An edge's equation in clip space, as one of a sample's column and row.
+    fn of_samples(&self, DVec3 { x, y, z }: DVec3) -> DVec3 {
+        DVec3::new(2.0 * x / self.size[0] as f64, -2.0 * y / self.size[1] as f64, z - x + y)
+    }
+
     /// The band's height, and its samples that see something. Rows count from the band's top.
     pub fn visible(&self, band: usize) -> (usize, Vec<Hit>) {
         let ([width, height], top) = (self.size, band * BAND_ROWS);
@@ -95,14 +118,15 @@ impl<'a> Projected<'a> {
             let part = self.model.part(instance);
             let corners = part.triangles[triangle];
             let vertices = corners.map(|corner| self.vertices[index][corner as usize]);
-            let [a, b, c] = vertices.map(|vertex| vertex.xyw().as_dvec3());
+            let [a, b, c] = vertices
+                .map(|Vertex { clip: [x, y, _, w], .. }| DVec3::from([x, y, w].map(f64::from)));
             let volume = a.dot(b.cross(c));
-            // With y downwards, a front face has a negative volume.
-            let is_front = (volume < 0.0) != self.mirrored[index];
+            let is_front = (volume > 0.0) != self.mirrored[index];
             if volume == 0.0 || !is_front && !self.model.material(instance).double_sided {
                 continue;
             }
-            let edges = [b.cross(c), c.cross(a), a.cross(b)].map(|edge| edge * volume.signum());
+            let edges = [b.cross(c), c.cross(a), a.cross(b)]
+                .map(|edge| self.of_samples(edge * volume.signum()));
             // Some files wind their faces against their normals.
             let ([p, q, r], [l, m, n]) = (
                 corners.map(|i| part.positions[i as usize].as_dvec3()),
@@ -121,10 +145,10 @@ impl<'a> Projected<'a> {
                     }
                     let weights = (DVec3::from(values) / values.iter().sum::<f64>()).as_vec3();
                     let (depth, sample) = (
-                        weights.dot(vertices.map(|vertex| vertex.z).into()),
+                        weights.dot(vertices.map(|vertex| vertex.clip[2]).into()),
                         (row - top) * width + column,
                     );
-                    if depth > NEAR && depth < depths[sample] {
+                    if depth > 0.0 && depth < depths[sample] {
                         depths[sample] = depth;
                         hits[sample] = Some(Hit {
                             row: row - top,
@@ -143,17 +167,20 @@ impl<'a> Projected<'a> {
 }
 
 /// The columns and the rows of the samples that a triangle may cover.
-fn bounds(vertices: [Vec4; 3], size: [usize; 2]) -> [Range<usize>; 2] {
-    match vertices.iter().filter(|vertex| vertex.z > NEAR).count() {
-        0 => [0..0, 0..0],
-        3 => [0, 1].map(|axis| {
-            let [a, b, c] = vertices.map(|vertex| vertex[axis] / vertex.w);
-            // The centres are at halves. A little more covers the division's rounding.
-            (a.min(b).min(c) + 0.49) as usize..((a.max(b).max(c) + 0.51) as usize).min(size[axis])
-        }),
-        // It passes the eye, so its picture has no bounds.
-        _ => size.map(|side| 0..side),
+fn bounds(vertices: [Vertex; 3], size: [usize; 2]) -> [Range<usize>; 2] {
+    let [a, b, c] = vertices.map(|vertex| vertex.codes);
+    if a & b & c & PLANES != 0 {
+        return [0..0, 0..0];
     }
+    if (a | b | c) & NEAR_PLANE != 0 {
+        // It passes the eye, so its picture has no bounds.
+        return size.map(|side| 0..side);
+    }
+    [0, 1].map(|axis| {
+        let [a, b, c] = vertices.map(|vertex| vertex.window[axis]);
+        // The centres are at halves. A little more covers the division's rounding.
+        (a.min(b).min(c) + 0.49) as usize..((a.max(b).max(c) + 0.51) as usize).min(size[axis])
+    })
 }
 
 /// Narrows a wide row to about where it is inside all three edges.
