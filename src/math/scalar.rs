@@ -34,7 +34,8 @@ pub(crate) fn scale(v: Vector, factor: f64) -> Vector {
 /// `1 / √x`, and 0 for 0: what makes a vector of that squared length unit, or leaves it zero.
 #[inline]
 pub(crate) fn rsqrt_or_zero(x: f64) -> f64 {
-    if x > 0.0 { 1.0 / sqrt(x) } else { 0.0 }
+    // The root and the division do not wait for each other.
+    if x > 0.0 { sqrt(x) * (1.0 / x) } else { 0.0 }
 }
 
 #[inline]

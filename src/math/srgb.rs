@@ -5,13 +5,13 @@
 
 use crate::simd::Lanes;
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn to_linear<L: Lanes>(encoded: L) -> L {
     let curve = ((encoded + L::splat(0.055)) / L::splat(1.055)).pow(L::splat(2.4));
     L::select(encoded.gt(L::splat(0.04045)), curve, encoded * L::splat(1.0 / 12.92))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn from_linear<L: Lanes>(linear: L) -> L {
     // 1.055 · p − 0.055, arranged so that 1 stays exactly 1.
     let one = L::splat(1.0);

@@ -93,10 +93,10 @@ impl<'a> Plan<'a> {
                     .fog
                     .as_ref()
                     .ok_or(missing(Fog, "fog, from set_fog or an API's state"))?;
-                // The planes that lighting passes values in are not in use yet, but w may be there.
                 let (has_w, to) = (positions(self, Fog)?, *geometry.fog.insert(self.take(1)));
                 let divides = has_w || matrix.map(|column| column[3]) != [0.0, 0.0, 0.0, 1.0];
-                let eye = if has_w { self.take(4) } else { Plane::DISTANCE_SQUARED };
+                // The sums of light are not in use yet.
+                let eye = Plane::DIFFUSE[0];
                 self.push(Step::Project {
                     to: eye,
                     matrix,

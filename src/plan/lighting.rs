@@ -1,87 +1,108 @@
-//! Planning the colours.
-//!
-//! The material's constant colours are folded into the lights', so all the terms that one vertex
-//! colour multiplies share a sum, and so do all that none multiplies. Most calls have one sum.
+//! Planning the colours: the passes of the light loop, and how each output is mixed from its sums.
 
-use super::lights::LightLoop;
+use super::geometry::Geometry;
 use super::{COLOR_OUTPUTS, Computed, Plan, Step};
 use crate::error::Error;
-use crate::scene::{Highlight, Normals, Secondary, Setting, Term};
-use crate::simd::{Quad, each};
-use crate::stages::highlight::{SIGHT_PLANES, Sides, Specular};
-use crate::stages::light::{Diffuse, Sum};
-use crate::stages::mix::{Color, Curve, Factor};
-use crate::stages::store::{Channel, Limit};
+use crate::scene::{Highlight, Secondary, Term};
+use crate::simd::MAX_LANES;
+use crate::stages::light::{Pass, Sides};
+use crate::stages::mix::{AMBIENT_AND_DIFFUSE, Blend, DIFFUSE, NO_TINTS, TintOf};
+use crate::stages::store::Channel;
 use crate::stages::tile::Plane;
-use crate::state::{Distortion, Side, State};
+use crate::state::{Distortion, LIGHTS_PER_PASS, Side, State};
 use crate::stream::{Stream, StreamSet};
 use crate::streams::{Call, Exclusive, Format, Handling, Shared, View};
-use crate::terms::color::{Mixer, TINT_STREAMS};
-use crate::terms::transform::Pattern;
+use crate::terms::color::TINT_STREAMS;
 
 /// The colour and specular outputs of the front, and of the back.
 const OUTPUTS: [[Stream; 2]; 2] =
     [[Stream::Output, Stream::SpecularOutput], [Stream::BackOutput, Stream::BackSpecularOutput]];
+const BACK: StreamSet = StreamSet::of(&OUTPUTS[1]);
+const MULTIPLIERS: StreamSet = StreamSet::of(&[Stream::Surface, Stream::Occlusion]);
 
-/// A side has a sum for each tint, of which this is the one that no vertex colour multiplies.
-const UNTINTED: usize = 0;
-
-/// Planning is a good part of a small draw, so it has shorter copies for one-sided calls that have
-/// none of these streams, and whose terms have one of the usual sets of tints.
-const UNUSUAL: StreamSet = StreamSet::of(&[
-    Stream::Surface,
-    Stream::Occlusion,
-    Stream::BackOutput,
-    Stream::BackSpecularOutput,
-]);
-const NO_TINTS: u32 = 0;
-const AMBIENT_AND_DIFFUSE: u32 = u32::from_le_bytes([0, 1, 1, 0]);
-const DIFFUSE: u32 = u32::from_le_bytes([0, 0, 1, 0]);
-const ANY_TINTS: u32 = u32::MAX;
+/// Four planes that hold each output in turn, once the vertices that were there have been lit.
+const RESULT: Plane = Plane::POSITION;
 
 /// Holds what depends on a call's streams, for its steps to refer to.
 #[derive(Default)]
 pub(super) struct Constants<'a> {
-    lights: Option<LightLoop<'a>>,
     normals_and_colors: Option<View<'a, Shared>>,
 }
 
-/// A colour that has been fetched.
+/// The caller's memory that the light loop uses where it lies.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Unstaged<'a> {
+    pub(super) positions: Option<&'a View<'a, Shared>>,
+    pub(super) normals: Option<&'a View<'a, Shared>>,
+    pub(super) output: Option<&'a View<'a, Exclusive>>,
+}
+
+/// The planes of the alphas of the first and second vertex colours and the surface.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Alphas {
+    tints: [Option<Plane>; 2],
+    surface: Option<Plane>,
+}
+
+/// What a call wants of one side.
 #[derive(Clone, Copy)]
-struct Fetched {
-    rgb: Plane,
-    alpha: Option<Plane>,
+struct Wanted<'a> {
+    pass: Pass<'a>,
+    tint_of: TintOf,
+    is_separate: bool,
 }
 
-/// The inputs that multiply light.
-#[derive(Default)]
-struct Multipliers {
-    /// By sum.
-    tints: [Option<Fetched>; 3],
-    /// The format of first colours that are in their packed plane, and not yet among the tints.
-    packed: Option<Format>,
-    surface: Option<Fetched>,
-    occlusion: Option<Plane>,
+impl<'a> Wanted<'a> {
+    #[inline(always)]
+    fn new(state: &'a State, call: &Call<'a>, index: usize) -> Self {
+        let (side, [color, specular]) =
+            (if index == 0 { &state.front } else { state.back() }, OUTPUTS[index]);
+        let is_separate = state.setting.separate_specular.unwrap_or(call.present.has(specular));
+        let tint_of = side.tints.among(call.present);
+        let has_color = side.has_specular_color || tint_of[Term::Specular as usize] != 0;
+        let shines = state.lights.any.shines
+            && has_color
+            && call.present.has(if is_separate { specular } else { color });
+        let has_alpha = shines
+            && is_separate
+            && side.material.secondary == Secondary::Highlight
+            && state.lights.any.specular_alpha
+            && state.fog.is_none()
+            && writes_alpha(call.outputs.get(specular));
+        let alpha = has_alpha.then(|| own_alpha(side, tint_of, Term::Specular));
+        let highlight = if shines { side.highlight } else { Highlight::None };
+        Self {
+            pass: Pass { side, sides: [Sides::Front, Sides::Back][index], highlight, alpha },
+            tint_of,
+            is_separate,
+        }
+    }
+
+    #[inline(always)]
+    fn shines(&self) -> bool {
+        self.pass.highlight != Highlight::None
+    }
+
+    /// Whether its colour can be mixed straight to this output, with the packed vertex colour.
+    #[inline(always)]
+    fn suits_packed(&self, call: &Call<'_>, to: &View<'_, Exclusive>) -> bool {
+        let has_tints_alpha = own_alpha(self.pass.side, self.tint_of, Term::Diffuse) == 1.0;
+        let is_alike = call
+            .vertices
+            .get(Stream::Colors)
+            .is_some_and(|from| from.format() == to.format() && !from.handling.srgb);
+        matches!(self.tint_of, AMBIENT_AND_DIFFUSE | DIFFUSE) && has_tints_alpha && is_alike
+    }
 }
 
-/// One side of a call.
-struct SidePlan<'a> {
-    side: &'a Side,
-    outputs: [Option<&'a View<'a, Exclusive>>; 2],
-    /// By term: the sum that it goes to.
-    sum_of: [usize; 4],
-    /// By term: the material's colour, or white where a vertex colour replaces it.
-    factors: [Quad; 4],
-    greatest_factor: Quad,
-    /// By sum: what it is before any light.
-    starts: [Quad; 3],
-    /// By sum: its planes, if a light adds to it.
-    planes: [Option<Plane>; 3],
-    /// Whether the call has a use for its highlight.
-    shines: bool,
-    /// The planes of a highlight that is kept out of the colour.
-    separate: Option<Plane>,
-    highlight_has_alpha: bool,
+/// The alpha of one of a material's colours, or 1 where a vertex colour replaces that.
+#[inline(always)]
+fn own_alpha(side: &Side, tint_of: TintOf, term: Term) -> f32 {
+    if tint_of[term as usize] != 0 && side.tints.replaces(term) {
+        1.0
+    } else {
+        side.material.colors[term as usize][3]
+    }
 }
 
 /// Whether a specular output takes the fog factor for its alpha, as Direct3D's does.
@@ -100,497 +121,371 @@ fn writes_alpha(output: Option<&View<'_, Exclusive>>) -> bool {
     output.is_some_and(|output| output.channels_written() == 4)
 }
 
+/// The end of the planes that the light loop uses.
+#[inline(always)]
+pub(super) fn first_free(state: &State, call: &Call<'_>) -> Plane {
+    match () {
+        () if call.present.meets(BACK) => Plane::AMBIENT[1].plus(3),
+        () if state.lights.any.ambient || state.setting.harmonics.is_some() => Plane::DIFFUSE[1],
+        () => Plane::AMBIENT[0],
+    }
+}
+
 impl<'a> Plan<'a> {
     #[inline(always)]
     pub(super) fn light(
         &mut self,
         state: &'a State,
         call: &Call<'a>,
-        fog: Option<Plane>,
+        geometry: Option<&Geometry>,
         room: &'a mut Constants<'a>,
     ) -> Result<(), Error> {
         if !call.present.meets(COLOR_OUTPUTS) {
             return Ok(());
         }
-        match u32::from_le_bytes(state.front.tints.among(call.present)) {
-            _ if call.present.meets(const { StreamSet::of(&OUTPUTS[1]) }) => {
-                self.light_sides::<2, ANY_TINTS>(state, call, fog, room)
-            }
-            _ if call.present.meets(UNUSUAL) => {
-                self.light_sides::<1, ANY_TINTS>(state, call, fog, room)
-            }
-            NO_TINTS => self.light_sides::<1, NO_TINTS>(state, call, fog, room),
-            AMBIENT_AND_DIFFUSE => {
-                self.light_sides::<1, AMBIENT_AND_DIFFUSE>(state, call, fog, room)
-            }
-            DIFFUSE => self.light_sides::<1, DIFFUSE>(state, call, fog, room),
-            _ => self.light_sides::<1, ANY_TINTS>(state, call, fog, room),
-        }
-    }
-
-    #[inline(never)]
-    fn light_sides<const SIDES: usize, const TINTS: u32>(
-        &mut self,
-        state: &'a State,
-        call: &Call<'a>,
-        fog: Option<Plane>,
-        Constants { lights: room, normals_and_colors }: &'a mut Constants<'a>,
-    ) -> Result<(), Error> {
-        // Every option is named, so that a new one cannot be forgotten. Those that are ignored
-        // are already in the state's constants.
-        let Setting {
-            viewer,
-            ref harmonics,
-            normals,
-            clamp,
-            cap_diffuse,
-            separate_specular,
-            ambient: _,
-            models: _,
-            view: _,
-            lights_in_eye_space: _,
-        } = state.setting;
-        let (lights, normalized) = (&state.lights, normals == Normals::Normalized);
-        let starts_with_directional =
-            lights.each.first().is_some_and(|light| !light.shape.at_point);
-
-        let mut multipliers = Multipliers::default();
-        let call = &Call {
-            present: if TINTS == ANY_TINTS { call.present } else { call.present.without(UNUSUAL) },
-            ..*call
-        };
-        let front = self.side::<TINTS>(
+        let (front, fog) =
+            (Wanted::new(state, call, 0), geometry.and_then(|geometry| geometry.fog));
+        let back = if call.present.meets(BACK) { Some(Wanted::new(state, call, 1)) } else { None };
+        let (is_packed, is_plain) =
+            (self.fetch_tints(call, &front, back.as_ref()), !call.present.meets(MULTIPLIERS));
+        let shines = front.shines() || back.is_some_and(|back| back.shines());
+        let mut unstaged = self.fetch_vertices(
             state,
             call,
-            0,
-            separate_specular,
-            starts_with_directional,
-            &mut multipliers,
-        );
-        let back = if SIDES == 2 {
-            Some(self.side::<TINTS>(
-                state,
-                call,
-                1,
-                separate_specular,
-                starts_with_directional,
-                &mut multipliers,
-            ))
-        } else {
-            None
-        };
-        let shines = front.shines || back.as_ref().is_some_and(|back| back.shines);
-        self.prepare(
-            state,
-            call,
-            lights.any.at_point || shines && viewer.is_point(),
-            multipliers.packed.is_some(),
-            normals_and_colors,
+            state.lights.any.at_point || shines && state.setting.viewer.is_point(),
+            is_packed,
+            room,
         )?;
 
-        let (first, second) = (&front, back.as_ref().unwrap_or(&front));
-        let shared = SIDES == 2
-            && state.sides_share_highlight
-            && first.shines
-            && second.shines
-            && !first.highlight_has_alpha
-            && !second.highlight_has_alpha;
-        let mut specular = |side: &SidePlan<'a>, sides| Specular {
-            material: side.side,
-            sides,
-            sums: [side.sum(Term::Specular), second.sum(Term::Specular)],
-            has_alpha: side.highlight_has_alpha,
-            // Where 0⁰ is 1, only the facing test keeps a zero normal's halfway product from showing.
-            has_halfway: side.side.highlight == Highlight::Blinn
-                && !viewer.is_point()
-                && (side.side.gate.bias == 0.0 || side.side.gate.facing_above == 0.0),
-            normalized,
-            sight: self.take(SIGHT_PLANES),
+        let is_alone =
+            !call.present.meets(const { COLOR_OUTPUTS.without(StreamSet::of(&[Stream::Output])) });
+        let is_direct =
+            is_plain && is_alone && front.tint_of == NO_TINTS && state.setting.harmonics.is_none();
+        // The last register of a tile overlaps the one before, and would read what that wrote.
+        let is_apart = |to: &View<'_, Exclusive>| {
+            [unstaged.positions, unstaged.normals]
+                .iter()
+                .flatten()
+                .all(|from| !to.as_shared().shares_a_plane_with(from))
         };
-        let light_loop = &*room.insert(LightLoop {
-            lights,
-            diffuse: Diffuse {
-                ambient: [first.sum(Term::Ambient), second.sum(Term::Ambient)],
-                diffuse: [first.sum(Term::Diffuse), second.sum(Term::Diffuse)],
-                two_sided: SIDES == 2,
-                cap: cap_diffuse && !normalized,
-            },
-            starts: [first.diffuse_start(), second.diffuse_start()],
-            speculars: [
-                first
-                    .shines
-                    .then(|| specular(first, if shared { Sides::Both } else { Sides::Front })),
-                (SIDES == 2 && second.shines && !shared).then(|| specular(second, Sides::Back)),
-            ],
-        });
-        for specular in light_loop.speculars[..SIDES].iter().flatten() {
-            if lights.any.point_shines || !specular.has_halfway {
-                self.push(Step::Sight {
-                    specular,
-                    viewer: &state.viewer,
-                    is_local: viewer.is_point(),
-                });
+        let suits = |to: &View<'_, Exclusive>| {
+            is_plain_bytes(to)
+                || to.format() == Format::F32x3
+                    && to.handling == Handling::PLAIN
+                    && to.as_shared().is_planar()
+                    && to.takes_registers()
+        };
+        unstaged.output =
+            call.outputs.get(Stream::Output).filter(|to| is_direct && suits(to) && is_apart(to));
+        (self.culls, self.unstaged) = (!state.lights.spheres.is_empty(), unstaged);
+        match (back, unstaged.output) {
+            (Some(back), _) => self.light_both(state, front.pass, back.pass),
+            (None, Some(to)) => {
+                self.pack(to, Step::Light { state, pass: front.pass });
+                if geometry.is_none() && state.lights.each.len() <= LIGHTS_PER_PASS {
+                    // No sum reaches the tile. Where nothing else does, the call is one pass.
+                    self.free = if self.steps.as_slice().len() == 1 {
+                        Plane::NONE
+                    } else {
+                        Plane::DIFFUSE[0]
+                    };
+                }
+                return Ok(());
             }
-        }
-        self.push(Step::Lights(light_loop));
-        self.culls = !lights.spheres.is_empty();
-        if let Some(scene) = harmonics {
-            for (index, to) in light_loop.diffuse.ambient[..SIDES].iter().enumerate() {
-                self.push(Step::Harmonics { scene, rows: &state.frame.rows, to, back: index == 1 });
-            }
+            (None, None) => self.push(Step::Light { state, pass: front.pass }),
         }
 
-        multipliers.surface = call.input(Stream::Surface).map(|from| self.fetch_color(from));
-        if let Some(from) = call.input(Stream::Occlusion) {
-            let to = *multipliers.occlusion.insert(self.take(1));
-            self.fetch(from, to, 1);
+        if state.setting.harmonics.is_some() {
+            // The front goes last, since it replaces the sum that both start from.
+            back.inspect(|_| self.push(Step::Harmonics { state, is_back: true }));
+            self.push(Step::Harmonics { state, is_back: false });
         }
-        let limit = if clamp { Limit::Clamp } else { Limit::Finite };
-        self.finish(&front, &mut multipliers, fog, limit);
-        if let Some(back) = &back {
-            self.finish(back, &mut multipliers, fog, limit);
+        if !is_plain {
+            self.fetch_multipliers(call);
         }
+        self.mix(state, call, &front, is_packed, fog);
+        back.inspect(|back| self.mix_back(state, call, back, is_packed, fog));
         Ok(())
     }
 
-    /// Fetches the vertices, and takes them into the model's frame.
+    /// In one pass, if one highlight serves both sides.
     #[inline(always)]
-    fn prepare(
+    fn light_both(&mut self, state: &'a State, front: Pass<'a>, back: Pass<'a>) {
+        let pass = if front.highlight == Highlight::None { back } else { front };
+        let is_shared = match (front.highlight, back.highlight) {
+            (Highlight::None, Highlight::None) => true,
+            (Highlight::None, _) | (_, Highlight::None) => {
+                pass.side.shares_highlight_with(pass.side)
+            }
+            _ => front.side.shares_highlight_with(back.side),
+        };
+        if is_shared && front.alpha.is_none() && back.alpha.is_none() {
+            self.push(Step::Light { state, pass: Pass { sides: Sides::Both, ..pass } });
+        } else {
+            self.push(Step::Light { state, pass: front });
+            self.push(Step::Light { state, pass: back });
+        }
+    }
+
+    /// Fetches the vertex colours that are used, unless the first can stay packed, which it returns.
+    #[inline(always)]
+    fn fetch_tints(
+        &mut self,
+        call: &Call<'a>,
+        front: &Wanted<'a>,
+        back: Option<&Wanted<'a>>,
+    ) -> bool {
+        if !call.present.meets(const { StreamSet::of(&TINT_STREAMS) }) {
+            return false;
+        }
+        let stays_packed = |wanted: &Wanted<'a>, index: usize| {
+            let suits =
+                |to: &View<'_, Exclusive>| is_plain_bytes(to) && wanted.suits_packed(call, to);
+            wanted.tint_of == NO_TINTS || call.outputs.get(OUTPUTS[index][0]).is_some_and(suits)
+        };
+        let is_packed = !call.present.meets(MULTIPLIERS)
+            && stays_packed(front, 0)
+            && back.is_none_or(|back| stays_packed(back, 1));
+        let used = u32::from_le_bytes(front.tint_of)
+            | back.map_or(0, |back| u32::from_le_bytes(back.tint_of));
+        if used & 0x0101_0101 != 0 && !is_packed {
+            self.fetch_tint(call, 0);
+        }
+        let passes_second = |wanted: &Wanted<'a>, index: usize| {
+            wanted.pass.side.material.secondary == Secondary::SecondColors
+                && call.present.has(OUTPUTS[index][1])
+        };
+        if call.present.has(Stream::SecondColors)
+            && (used & 0x0202_0202 != 0
+                || passes_second(front, 0)
+                || back.is_some_and(|back| passes_second(back, 1)))
+        {
+            self.fetch_tint(call, 1);
+        }
+        is_packed && used != 0
+    }
+
+    /// Fetches the positions and the normals, except those that are already planes.
+    #[inline(always)]
+    fn fetch_vertices(
         &mut self,
         state: &'a State,
         call: &Call<'a>,
         needs_positions: bool,
         packed_colors: bool,
-        joined: &'a mut Option<View<'a, Shared>>,
-    ) -> Result<(), Error> {
+        room: &'a mut Constants<'a>,
+    ) -> Result<Unstaged<'a>, Error> {
         let Some(normals) = call.vertices.get(Stream::Normals) else {
             return Err(Error::Missing {
                 stream: call.present.first_of(COLOR_OUTPUTS).unwrap_or(Stream::Output),
                 needs: "normals",
             });
         };
-        if needs_positions
-            && self.fetch_positions(
-                call.vertices.get(Stream::Positions).ok_or(Error::MissingPositions)?,
-            )
-        {
-            self.push(Step::Divide(Plane::POSITION));
+        let (mut unstaged, is_long) = (Unstaged::default(), call.len >= MAX_LANES);
+        if needs_positions {
+            let positions = call.vertices.get(Stream::Positions).ok_or(Error::MissingPositions)?;
+            let is_projective = state.frame.distortion == Distortion::Projective;
+            if is_long && positions.is_planar() && !is_projective {
+                unstaged.positions = Some(positions);
+            } else if self.fetch_positions(positions) {
+                self.push(Step::Divide(Plane::POSITION));
+            }
+            if is_projective {
+                self.push(Step::Project {
+                    to: Plane::POSITION,
+                    matrix: &state.frame.position_matrix,
+                    has_w: false,
+                    depth_only: false,
+                });
+                self.push(Step::Divide(Plane::POSITION));
+            }
         }
         let colors = call.vertices.get(Stream::Colors).filter(|_| packed_colors);
         if let Some(both) = colors.and_then(|colors| normals.joined_with(colors)) {
-            self.fetch(joined.insert(both), Plane::NORMAL, 4);
+            self.fetch(room.normals_and_colors.insert(both), Plane::NORMAL, 4);
+            return Ok(unstaged);
+        }
+        if is_long && normals.is_planar() {
+            unstaged.normals = Some(normals);
         } else {
             self.fetch_once(Stream::Normals, normals, Plane::NORMAL, 3);
-            colors.inspect(|colors| self.fetch(colors, Plane::PACKED_COLOR, 1));
         }
-        if state.frame.distortion != Distortion::None {
-            self.distort(state, needs_positions);
-        }
-        if state.setting.normals == Normals::Normalized {
-            self.push(Step::Normalize);
-        }
-        Ok(())
+        colors.inspect(|colors| self.fetch(colors, Plane::PACKED_COLOR, 1));
+        Ok(unstaged)
     }
 
     #[inline(never)]
-    fn distort(&mut self, State { frame, .. }: &'a State, needs_positions: bool) {
-        let (of_positions, of_normals) = match frame.distortion {
-            Distortion::Diagonal => (Pattern::Diagonal, Pattern::Diagonal),
-            Distortion::Triangular => (Pattern::Upper, Pattern::Lower),
-            _ => (Pattern::Full, Pattern::Full),
-        };
-        self.push(Step::Distort {
-            vector: Plane::NORMAL,
-            matrix: &frame.normal_matrix,
-            pattern: of_normals,
-        });
-        if needs_positions && frame.distortion == Distortion::Projective {
-            self.push(Step::Project {
-                to: Plane::POSITION,
-                matrix: &frame.position_matrix,
-                has_w: false,
-                depth_only: false,
-            });
-            self.push(Step::Divide(Plane::POSITION));
-        } else if needs_positions {
-            let [matrix @ .., _] = &frame.position_matrix;
-            self.push(Step::Distort { vector: Plane::POSITION, matrix, pattern: of_positions });
-        }
-    }
-
-    /// Sorts a side's terms into sums, starts those, and fetches the colours that multiply them.
-    #[inline(always)]
-    fn side<const TINTS: u32>(
-        &mut self,
-        state: &'a State,
-        call: &Call<'a>,
-        index: usize,
-        separate_specular: Option<bool>,
-        starts_with_directional: bool,
-        multipliers: &mut Multipliers,
-    ) -> SidePlan<'a> {
-        let (side, any) = (if index == 0 { &state.front } else { state.back() }, state.lights.any);
-        let outputs = each!(i < 2 => call.outputs.get(OUTPUTS[index][i]));
-        let tints =
-            if TINTS == ANY_TINTS { side.tints.among(call.present) } else { TINTS.to_le_bytes() };
-        let sum_of = each!(term < 4 => usize::from(tints[term]).min(2));
-        let factors = each!(term < 4 => match sum_of[term] != UNTINTED && side.tints.replaces(Term::ALL[term]) {
-            true => Quad::ONE,
-            false => Quad::from_array(side.material.colors[term]),
-        });
-        let [emissive, ambient, diffuse, specular] = sum_of;
-
-        let is_separate = separate_specular.unwrap_or(outputs[1].is_some());
-        let shines = side.highlight != Highlight::None
-            && any.shines
-            && factors[Term::Specular as usize] != Quad::ZERO
-            && outputs[usize::from(is_separate)].is_some();
-        let highlight_has_alpha = shines
-            && is_separate
-            && side.material.secondary == Secondary::Highlight
-            && any.specular_alpha
-            && state.fog.is_none()
-            && writes_alpha(outputs[1]);
-        let separate = (shines && is_separate).then(|| {
-            let to = self.take(4);
-            self.push(Step::Fill {
-                to,
-                channels: 3 + usize::from(highlight_has_alpha),
-                value: [0.0; 4],
-            });
-            to
-        });
-
-        let ambient_varies = any.ambient || state.setting.harmonics.is_some();
-        let passes_second =
-            side.material.secondary == Secondary::SecondColors && outputs[1].is_some();
-        let (mut starts, mut planes) = ([Quad::ZERO; 3], [None; 3]);
-        let _ = each!(sum < 3 => {
-            if sum == ambient {
-                starts[sum] = factors[Term::Ambient as usize] * state.lights.ambient;
-            }
-            if sum == emissive && !call.present.has(Stream::Occlusion) {
-                starts[sum] += factors[Term::Emissive as usize];
-            }
-            if sum == diffuse || sum == ambient && ambient_varies || sum == specular && shines && !is_separate {
-                let to = *planes[sum].insert(self.take(3));
-                if sum != diffuse || !starts_with_directional {
-                    self.push(Step::Fill { to, channels: 3, value: starts[sum].to_array() });
-                }
-            }
-            let is_used = [emissive, ambient, diffuse].contains(&sum) || sum == specular && shines || sum == 2 && passes_second;
-            if sum != UNTINTED && is_used && multipliers.tints[sum].is_none() && let Some(from) = call.input(TINT_STREAMS[(sum + 1) % 2]) {
-                if sum == 1 && from.format().is_bytes() && !from.handling.srgb {
-                    multipliers.packed = Some(from.format());
-                } else {
-                    multipliers.tints[sum] = Some(self.fetch_color(from));
-                }
-            }
-        });
-        SidePlan {
-            side,
-            outputs,
-            sum_of,
-            factors,
-            greatest_factor: state.lights.greatest_factor,
-            starts,
-            planes,
-            shines,
-            separate,
-            highlight_has_alpha,
-        }
+    fn fetch_tint(&mut self, call: &Call<'a>, index: usize) {
+        (self.multipliers.tints[index], self.alphas.tints[index]) =
+            self.fetch_color(call, TINT_STREAMS[index]);
     }
 
     #[inline(never)]
-    fn fetch_color(&mut self, from: &'a View<'a, Shared>) -> Fetched {
+    fn fetch_multipliers(&mut self, call: &Call<'a>) {
+        (self.multipliers.surface, self.alphas.surface) = self.fetch_color(call, Stream::Surface);
+        if let Some(from) = call.vertices.get(Stream::Occlusion) {
+            let to = self.take(1);
+            self.multipliers.occlusion = Some(to);
+            self.fetch(from, to, 1);
+        }
+    }
+
+    /// Returns the planes of its red and its alpha.
+    fn fetch_color(&mut self, call: &Call<'a>, stream: Stream) -> (Option<Plane>, Option<Plane>) {
+        let Some(from) = call.vertices.get(stream) else { return (None, None) };
         let (rgb, channels) = (self.take(4), from.format().channels());
         self.fetch(from, rgb, channels);
         if from.format().is_bytes() {
             self.push(Step::Unpack { from: rgb, to: rgb, is_bgra: from.format() == Format::Bgra8 });
         }
         if from.handling.srgb {
-            self.push(Step::Apply { first: rgb, channels: 3, curve: Curve::ToLinear });
+            self.push(Step::Srgb { first: rgb, channels: 3, encodes: false });
         }
-        Fetched { rgb, alpha: (channels == 4).then_some(rgb.plus(3)) }
+        (Some(rgb), (channels == 4).then_some(rgb.plus(3)))
+    }
+
+    #[inline(never)]
+    fn mix_back(
+        &mut self,
+        state: &'a State,
+        call: &Call<'a>,
+        wanted: &Wanted<'a>,
+        is_packed: bool,
+        fog: Option<Plane>,
+    ) {
+        self.mix(state, call, wanted, is_packed, fog);
     }
 
     /// Mixes a side's sums into its outputs.
     #[inline(always)]
-    fn finish(
+    fn mix(
         &mut self,
-        side: &SidePlan<'a>,
-        multipliers: &mut Multipliers,
+        state: &'a State,
+        call: &Call<'a>,
+        wanted: &Wanted<'a>,
+        is_packed: bool,
         fog: Option<Plane>,
-        limit: Limit,
     ) {
-        let is_stored = self.store_tinted(side, multipliers);
-        let specular_is_tinted =
-            side.separate.is_some() && side.sum_of[Term::Specular as usize] == 1;
-        if let Some(format) = multipliers.packed.take_if(|_| !is_stored || specular_is_tinted) {
-            let rgb = self.take(4);
-            self.push(Step::Unpack {
-                from: Plane::PACKED_COLOR,
-                to: rgb,
-                is_bgra: format == Format::Bgra8,
-            });
-            multipliers.tints[1] = Some(Fetched { rgb, alpha: Some(rgb.plus(3)) });
-        }
-        let Multipliers { tints, surface, occlusion, .. } = *multipliers;
-        let tint_of = |term: Term| tints[side.sum_of[term as usize]];
-        let (occlusion, surface_rgb) =
-            (occlusion.map(Factor::Scalar), surface.map(|surface| Factor::Rgb(surface.rgb)));
+        let (Wanted { pass, tint_of, is_separate }, index) =
+            (*wanted, usize::from(wanted.pass.sides == Sides::Back));
+        let (side, is_plain) = (pass.side, !call.present.meets(MULTIPLIERS));
+        let blend = Blend { side, index: index as u8, tint_of, has: [false; 3] };
 
-        if let Some(to) = side.outputs[0].filter(|_| !is_stored) {
-            let occluded = occlusion.map(|occlusion| {
-                let emissive = constant(side.factors[Term::Emissive as usize]);
-                (occlusion, Some(self.tinted(emissive, tint_of(Term::Emissive))))
-            });
-            let sums = each!(sum < 3 => side.color(sum));
-            let has_light =
-                |sum: usize| side.planes[sum].is_some() || side.starts[sum] != Quad::ZERO;
-            let tinted = each!(i < 2 => tints[i + 1].filter(|_| has_light(i + 1)).map(|tint| (sums[i + 1], Factor::Rgb(tint.rgb))));
-            let color = self.mix(sums[UNTINTED], tinted, occluded, surface_rgb);
-
-            let mut alpha = Channel::Constant(side.factors[Term::Diffuse as usize].as_array()[3]);
-            if writes_alpha(Some(to)) {
-                alpha = self.times_alpha(alpha, tint_of(Term::Diffuse));
-                alpha = self.times_alpha(alpha, surface);
-            }
-            let first = self.planes_of(color);
-            self.store(to, Computed { first, fourth: alpha, limit });
-        }
-
-        if let Some(to) = side.outputs[1] {
-            let (black, zero, one) =
-                (constant(Quad::ZERO), Channel::Constant(0.0), Channel::Constant(1.0));
-            let (color, alpha) = match (side.side.material.secondary, side.separate, tints[2]) {
-                // The product is a copy, which storing may change.
-                (Secondary::SecondColors, _, Some(second)) => (
-                    self.tinted(constant(Quad::ONE), Some(second)),
-                    self.times_alpha(one, Some(second)),
-                ),
-                (_, Some(planes), _) => {
-                    let highlight = self.tinted(Color::Planes(planes), tint_of(Term::Specular));
-                    let alpha = if side.highlight_has_alpha {
-                        self.times_alpha(Channel::Plane(planes.plus(3)), tint_of(Term::Specular))
-                    } else {
-                        zero
-                    };
-                    (
-                        self.mix(
-                            highlight,
-                            [],
-                            occlusion.map(|occlusion| (occlusion, None)),
-                            surface_rgb,
-                        ),
-                        alpha,
-                    )
-                }
-                _ => (black, zero),
-            };
-            let fourth = if side.side.material.secondary == Secondary::Opaque {
-                one
+        if let Some(to) = call.outputs.get(OUTPUTS[index][0]) {
+            let has_ambient = state.lights.any.ambient || state.setting.harmonics.is_some();
+            let blend =
+                Blend { has: [has_ambient, true, wanted.shines() && !is_separate], ..blend };
+            let alpha = Channel::Constant(own_alpha(side, tint_of, Term::Diffuse));
+            if is_plain && is_plain_bytes(to) && (is_packed || tint_of == NO_TINTS) {
+                self.pack(to, Step::MixToBytes { state, blend, to, alpha });
             } else {
-                fog.map_or(alpha, Channel::Plane)
-            };
-            let first = self.planes_of(color);
-            self.store(to, Computed { first, fourth, limit });
+                self.mix_to_planes(
+                    state,
+                    &blend,
+                    to,
+                    alpha,
+                    [self.alpha_of(tint_of, Term::Diffuse), self.alphas.surface],
+                );
+            }
         }
-    }
 
-    /// Writes a side's colour in one step, if an 8-bit vertex colour is all that multiplies it.
-    #[inline(always)]
-    fn store_tinted(&mut self, side: &SidePlan<'a>, multipliers: &Multipliers) -> bool {
-        let Multipliers { packed: Some(format), surface: None, occlusion: None, .. } = *multipliers
-        else {
-            return false;
+        let Some(to) = call.outputs.get(OUTPUTS[index][1]) else { return };
+        let (secondary, mut tint_alpha) = (side.material.secondary, None);
+        let alpha = match (secondary, fog) {
+            (Secondary::Opaque, _) => Channel::Constant(1.0),
+            (_, Some(fog)) => Channel::Plane(fog),
+            (Secondary::SecondColors, _) if call.present.has(Stream::SecondColors) => {
+                self.alphas.tints[1].map_or(Channel::Constant(1.0), Channel::Plane)
+            }
+            _ if pass.alpha.is_some() => {
+                tint_alpha = self.alpha_of(tint_of, Term::Specular);
+                Channel::Plane(Plane::SPECULAR[index].plus(3))
+            }
+            _ => Channel::Constant(0.0),
         };
-        let (Some(to), Some(sum)) = (side.outputs[0], side.planes[1]) else { return false };
-        let has_tints_alpha = side.sum_of[Term::Diffuse as usize] == 1
-            && side.factors[Term::Diffuse as usize].as_array()[3] == 1.0;
-        let suits = to.format() == format
-            && to.handling == Handling::PLAIN
-            && has_tints_alpha
-            && side.planes[2].is_none()
-            && side.starts[2] == Quad::ZERO;
-        if suits {
-            self.push(Step::StoreTintedColors { to, sum, addend: side.color(UNTINTED) });
-        }
-        suits
-    }
-
-    #[inline(always)]
-    fn tinted(&mut self, color: Color, tint: Option<Fetched>) -> Color {
-        tint.map_or(color, |tint| self.mul_add(color, Factor::Rgb(tint.rgb), None))
-    }
-
-    #[inline(always)]
-    fn times_alpha(&mut self, alpha: Channel, color: Option<Fetched>) -> Channel {
-        match (alpha, color.and_then(|color| color.alpha)) {
-            (_, None) => alpha,
-            (Channel::Constant(1.0), Some(factor)) => Channel::Plane(factor),
-            (_, Some(factor)) => {
-                let (factors, to) = ([self.plane_of(alpha), factor], self.take(1));
-                self.push(Step::Multiply { to, factors });
-                Channel::Plane(to)
+        let blend = Blend {
+            tint_of: [0, 0, 0, tint_of[Term::Specular as usize]],
+            has: [false, false, wanted.shines() && is_separate],
+            ..blend
+        };
+        match self.multipliers.tints[1] {
+            Some(second) if secondary == Secondary::SecondColors => {
+                self.pass_on(state, second, to, alpha)
             }
-        }
-    }
-
-    /// The planes of a colour, which for a constant are new ones.
-    #[inline(always)]
-    fn planes_of(&mut self, color: Color) -> Plane {
-        match color {
-            Color::Planes(planes) => planes,
-            Color::Constant(value) => {
-                let to = self.take(3);
-                self.push(Step::Fill { to, channels: 3, value });
-                to
+            _ if is_plain && is_plain_bytes(to) && blend.tint_of == NO_TINTS => {
+                self.pack(to, Step::MixToBytes { state, blend, to, alpha })
             }
-        }
-    }
-}
-
-impl Mixer for Plan<'_> {
-    type Color = Color;
-    type Factor = Factor;
-
-    #[inline(always)]
-    fn mul_add(&mut self, color: Color, factor: Factor, addend: Option<Color>) -> Color {
-        let color = self.planes_of(color);
-        self.push(Step::MulAdd { color, factor, addend: addend.unwrap_or(constant(Quad::ZERO)) });
-        Color::Planes(color)
-    }
-}
-
-impl SidePlan<'_> {
-    /// Where a term adds up. The planes mean nothing if no light adds to it.
-    #[inline(always)]
-    fn sum(&self, term: Term) -> Sum {
-        let planes = self
-            .separate
-            .filter(|_| term == Term::Specular)
-            .or(self.planes[self.sum_of[term as usize]]);
-        Sum {
-            planes: planes.unwrap_or(Plane::FALLOFF),
-            factor: self.factors[term as usize]
-                .fast_min(self.greatest_factor)
-                .fast_max(-self.greatest_factor),
+            _ => self.mix_to_planes(state, &blend, to, alpha, [tint_alpha, None]),
         }
     }
 
     #[inline(always)]
-    fn color(&self, sum: usize) -> Color {
-        self.planes[sum].map_or(constant(self.starts[sum]), Color::Planes)
+    fn alpha_of(&self, tint_of: TintOf, term: Term) -> Option<Plane> {
+        *self.alphas.tints.get(usize::from(tint_of[term as usize]).wrapping_sub(1))?
     }
 
-    #[inline(always)]
-    fn diffuse_start(&self) -> Quad {
-        self.starts[self.sum_of[Term::Diffuse as usize]]
+    /// Writes any colour to any output. `factors` multiply its alpha.
+    #[inline(never)]
+    fn mix_to_planes(
+        &mut self,
+        state: &'a State,
+        blend: &Blend<'a>,
+        to: &'a View<'a, Exclusive>,
+        alpha: Channel,
+        factors: [Option<Plane>; 2],
+    ) {
+        self.push(Step::MixToPlanes { state, blend: *blend, to: RESULT });
+        self.store_result(state, to, alpha, factors);
+    }
+
+    /// Writes a copy of a colour, since storing may change its planes.
+    #[inline(never)]
+    fn pass_on(&mut self, state: &State, from: Plane, to: &'a View<'a, Exclusive>, alpha: Channel) {
+        let (value, clamps) = (Channel::Constant(1.0), Some(state.setting.clamp));
+        (0..3).for_each(|channel| {
+            self.push(Step::Multiply {
+                to: RESULT.plus(channel),
+                value,
+                factor: from.plus(channel),
+                clamps,
+            })
+        });
+        self.store_result(state, to, alpha, [None; 2]);
+    }
+
+    fn store_result(
+        &mut self,
+        state: &State,
+        to: &'a View<'a, Exclusive>,
+        mut alpha: Channel,
+        factors: [Option<Plane>; 2],
+    ) {
+        let (plane, clamps) = (RESULT.plus(3), state.setting.clamp);
+        if to.channels_written() == 4 {
+            for factor in factors.into_iter().flatten() {
+                self.push(Step::Multiply { to: plane, value: alpha, factor, clamps: None });
+                alpha = Channel::Plane(plane);
+            }
+            alpha = match alpha {
+                Channel::Constant(value) => {
+                    Channel::Constant(if clamps { value.clamp(0.0, 1.0) } else { value } + 0.0)
+                }
+                Channel::Plane(factor) => {
+                    self.push(Step::Multiply {
+                        to: plane,
+                        value: Channel::Constant(1.0),
+                        factor,
+                        clamps: Some(clamps),
+                    });
+                    Channel::Plane(plane)
+                }
+            };
+        }
+        self.store(to, Computed { first: RESULT, fourth: alpha });
     }
 }
 
 #[inline(always)]
-fn constant(color: Quad) -> Color {
-    Color::Constant(color.to_array())
+fn is_plain_bytes(to: &View<'_, Exclusive>) -> bool {
+    matches!(to.format(), Format::Rgba8 | Format::Bgra8) && to.handling == Handling::PLAIN
 }

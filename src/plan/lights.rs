@@ -1,138 +1,125 @@
-//! The loop over the lights. Each light passes over the whole tile in a few stages of its own.
+//! Giving the light loop a tile's vertices, the lights that may reach them, and any output.
 
-use super::upcoming::Upcoming;
-use crate::simd::{MAX_LANES, Quad, Register};
-use crate::stages::highlight::{self, Sides, Specular};
-use crate::stages::light::{self, Diffuse};
-use crate::stages::tile::{SlotSet, Tile};
-use crate::stages::{cull, entered};
-use crate::state::{Lights, PreparedLight};
+use core::ops::Range;
 
-/// In a tile of no more slots than this, waiting to learn which can be left out takes longer
-/// than lighting them all.
-const FEW_SLOTS: usize = 4;
+use super::lighting::Unstaged;
+use super::list::List;
+use crate::simd::{MAX_LANES, Register};
+use crate::stages::cull;
+use crate::stages::light::{Pass, Work, light};
+use crate::stages::mix::{Direct, Target, Words};
+use crate::stages::prepare::Vertices;
+use crate::stages::tile::{Plane, Tile};
+use crate::state::{LIGHTS_PER_PASS, PreparedLight, State};
+use crate::streams::{Elements, Exclusive, Format, Upcoming, View};
 
-pub(super) struct LightLoop<'a> {
-    pub(super) lights: &'a Lights,
-    pub(super) diffuse: Diffuse,
-    /// What each side's diffuse sum is before any light. A first light that is directional
-    /// starts from these, and spares a stage that would fill them in.
-    pub(super) starts: [Quad; 2],
-    pub(super) speculars: [Option<Specular<'a>>; 2],
-}
-
-impl LightLoop<'_> {
-    #[inline(never)]
-    pub(super) fn run<R: Register>(&self, tile: &Tile<'_, R>, upcoming: &mut Upcoming) {
-        if !self.lights.spheres.is_empty() {
-            return self.run_culled(tile, upcoming);
+impl<'a> Unstaged<'a> {
+    #[inline(always)]
+    pub(super) fn vertices<R: Register>(
+        &self,
+        state: &'a State,
+        tile: &Tile<'a, R>,
+        range: &Range<usize>,
+    ) -> Vertices<'a, R> {
+        let mut vertices = Vertices::fetched(state, tile);
+        if let Some(Elements::Planes(planes)) = self.positions.map(|view| view.elements(range)) {
+            vertices.positions = planes.registers();
         }
-        for (index, light) in self.lights.each.iter().enumerate() {
-            self.add(tile, light, index == 0);
-            upcoming.prefetch::<R>();
+        if let Some(Elements::Planes(planes)) = self.normals.map(|view| view.elements(range)) {
+            vertices.normals = planes.registers();
         }
+        vertices
     }
 
-    #[inline(never)]
-    fn run_culled<R: Register>(&self, tile: &Tile<'_, R>, upcoming: &mut Upcoming) {
-        let bounds = cull::bounds(tile);
-        for (chunk, lights) in self.lights.each.chunks(cull::LIGHTS_AT_ONCE).enumerate() {
-            let mut reaching = cull::reaching::<R>(
-                &self.lights.spheres[chunk * cull::LIGHTS_AT_ONCE / MAX_LANES..],
-                &bounds,
-            );
-            while let index = reaching.trailing_zeros() as usize
-                && let Some(light) = lights.get(index)
-            {
-                self.add(tile, light, chunk + index == 0);
-                upcoming.prefetch::<R>();
-                reaching &= reaching - 1;
+    #[inline(always)]
+    fn direct<R: Register>(
+        &self,
+        state: &State,
+        tile: &Tile<'a, R>,
+        range: &Range<usize>,
+    ) -> Option<Direct<'a, R>> {
+        let to = self.output?;
+        let target = match to.elements(range) {
+            Elements::Planes(planes) => {
+                Target::Planes { planes: planes.registers(), clamps: state.setting.clamp }
             }
-        }
-    }
-
-    #[inline(always)]
-    fn add<R: Register>(&self, tile: &Tile<'_, R>, light: &PreparedLight, is_first: bool) {
-        let (lit, facing) = if light.shape.at_point {
-            entered!(self.point(tile, light))
-        } else {
-            entered!(light::directional(tile, light, &self.diffuse, &self.starts, is_first));
-            (tile.every_slot(), tile.every_slot())
+            _ => Target::Bytes(words(tile, to, range)),
         };
-        if light.shines
-            && let Some(specular) = &self.speculars[0]
-        {
-            add_highlight(
-                tile,
-                if specular.sides == Sides::Front { facing } else { lit },
-                light,
-                specular,
-            );
-        }
-        if light.shines
-            && let Some(specular) = &self.speculars[1]
-        {
-            add_highlight(tile, lit, light, specular);
-        }
-    }
-
-    /// Returns the slots that it lights, and those of them that face it.
-    #[inline(always)]
-    fn point<R: Register>(&self, tile: &Tile<'_, R>, light: &PreparedLight) -> (SlotSet, SlotSet) {
-        // A highlight may need less of N·L than diffuse light does.
-        let facing_above =
-            self.speculars[0].as_ref().map_or(0.0, |specular| specular.material.gate.facing_above);
-        let aim = light::aim(tile, light, facing_above);
-        let (mut reached, mut facing) = (tile.every_slot(), tile.every_slot());
-        if skips(tile) {
-            (reached, facing) = (aim.reached, aim.facing);
-        }
-        let mut lit = if light.shape.ambient || self.diffuse.two_sided { reached } else { facing };
-        if let Some(power) = light.shape.cone {
-            lit = light::cone(tile, lit, light, power);
-        }
-        if lit != SlotSet::EMPTY {
-            light::point(tile, lit, light, &self.diffuse);
-        }
-        (lit, lit & facing)
+        Some(Direct::new(state, target))
     }
 }
 
+/// Where 8-bit colours are packed to. Unless that is the output itself, a step stores them.
 #[inline(always)]
-fn add_highlight<R: Register>(
-    tile: &Tile<'_, R>,
-    slots: SlotSet,
-    light: &PreparedLight,
-    specular: &Specular<'_>,
-) {
-    let is_opposed = !light.has_axis && !light.shape.at_point && specular.has_halfway;
-    if slots != SlotSet::EMPTY && !is_opposed {
-        highlight(tile, slots, light, specular);
-    }
+pub(super) fn words<'a, R: Register>(
+    tile: &Tile<'a, R>,
+    to: &'a View<'_, Exclusive>,
+    range: &Range<usize>,
+) -> Words<'a, R> {
+    let registers = match to.elements(range) {
+        Elements::Strip(strip) if to.takes_registers() => strip.registers(),
+        _ => tile.registers(Plane::PACKED_RESULT),
+    };
+    Words { registers, is_bgra: to.format() == Format::Bgra8 }
 }
 
 #[inline(never)]
-fn highlight<R: Register>(
+pub(super) fn run<R: Register>(
     tile: &Tile<'_, R>,
-    mut slots: SlotSet,
-    light: &PreparedLight,
-    specular: &Specular<'_>,
+    range: &Range<usize>,
+    state: &State,
+    pass: &Pass<'_>,
+    unstaged: &Unstaged<'_>,
+    upcoming: &mut Upcoming,
 ) {
-    entered!({
-        let visible = highlight::base(tile, slots, light, specular);
-        if skips(tile) {
-            slots = visible;
-        }
-        highlight::shine(tile, slots, light, specular, light::has_falloff(light));
-    });
+    let (vertices, lights) = (unstaged.vertices(state, tile, range), &state.lights);
+    let (mut batch, mut resumes) = (List::<&PreparedLight, LIGHTS_PER_PASS>::new(), false);
+    if lights.each.len() <= LIGHTS_PER_PASS && lights.spheres.is_empty() {
+        lights.each.iter().for_each(|light| batch.push(light));
+    } else {
+        resumes = all_but_the_last_batch(tile, &vertices, pass, &mut batch, upcoming);
+    }
+    light(
+        tile,
+        pass,
+        &Work {
+            vertices,
+            lights: batch.as_slice(),
+            resumes,
+            direct: unstaged.direct(state, tile, range),
+        },
+        upcoming,
+    );
 }
 
-/// The barrier keeps this a branch. Chosen without one, every slot would wait for the answer that
-/// it was to do without.
-#[inline(always)]
-fn skips<R: Register>(tile: &Tile<'_, R>) -> bool {
-    tile.slots() > FEW_SLOTS && {
-        core::hint::black_box(());
-        true
+/// Culls the lights, if they are many. Returns whether the tile now has sums.
+#[inline(never)]
+fn all_but_the_last_batch<'a, R: Register>(
+    tile: &Tile<'_, R>,
+    vertices: &Vertices<'a, R>,
+    pass: &Pass<'_>,
+    batch: &mut List<&'a PreparedLight, LIGHTS_PER_PASS>,
+    upcoming: &mut Upcoming,
+) -> bool {
+    let (lights, mut resumes) = (&vertices.state.lights, false);
+    let bounds = (!lights.spheres.is_empty()).then(|| cull::bounds(tile, vertices));
+    for (index, chunk) in lights.each.chunks(cull::LIGHTS_AT_ONCE).enumerate() {
+        let mut reaching = bounds.as_ref().map_or(u64::MAX, |bounds| {
+            cull::reaching::<R>(&lights.spheres[index * cull::LIGHTS_AT_ONCE / MAX_LANES..], bounds)
+        });
+        while let Some(next) = chunk.get(reaching.trailing_zeros() as usize) {
+            if batch.as_slice().len() == LIGHTS_PER_PASS {
+                light(
+                    tile,
+                    pass,
+                    &Work { vertices: *vertices, lights: batch.as_slice(), resumes, direct: None },
+                    upcoming,
+                );
+                (*batch, resumes) = (List::new(), true);
+            }
+            batch.push(next);
+            reaching &= reaching - 1;
+        }
     }
+    resumes
 }

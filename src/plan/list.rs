@@ -23,13 +23,6 @@ impl<T: Copy, const CAPACITY: usize> List<T, CAPACITY> {
     }
 
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<T> {
-        let last = *self.as_slice().last()?;
-        self.len -= 1;
-        Some(last)
-    }
-
-    #[inline(always)]
     pub(super) fn as_slice(&self) -> &[T] {
         // SAFETY: `push` has written the first `len` items.
         unsafe { core::slice::from_raw_parts(self.items.as_ptr().cast(), self.len) }

@@ -8,28 +8,24 @@ mod lighting;
 mod lights;
 mod list;
 mod run;
-mod upcoming;
 
-use self::lights::LightLoop;
+use self::lighting::{Alphas, Unstaged};
 use self::list::List;
 use crate::error::Error;
 use crate::math::matrix::Matrix4;
-use crate::scene::{ClipSpace, Harmonics};
-use crate::simd::Quad;
-use crate::stages::highlight::Specular;
-use crate::stages::light::Sum;
-use crate::stages::mix::{Color, Curve, Factor};
-use crate::stages::store::{Channel, Limit};
+use crate::scene::ClipSpace;
+use crate::stages::light::Pass;
+use crate::stages::mix::{Blend, Multipliers};
+use crate::stages::store::Channel;
 use crate::stages::tile::Plane;
 use crate::state::{NormalMatrix, State};
 use crate::stream::{Stream, StreamSet};
 use crate::streams::{Call, Exclusive, Handling, Shared, View};
 use crate::terms::clip::Window;
 use crate::terms::fog::FogConstants;
-use crate::terms::transform::Pattern;
 
 /// More than a call with every stream and every option has.
-const MOST_STEPS: usize = 112;
+const MOST_STEPS: usize = 76;
 
 const COLOR_OUTPUTS: StreamSet = StreamSet::of(&[
     Stream::Output,
@@ -50,19 +46,16 @@ enum Step<'a> {
     Window { clip: Plane, to: Plane, window: &'a Window },
     Fog { eye: Plane, to: Plane, fog: &'a FogConstants },
     EyeNormals { to: Plane, matrix: &'a NormalMatrix, normalize: bool },
-    Distort { vector: Plane, matrix: &'a NormalMatrix, pattern: Pattern },
-    Normalize,
-    Sight { specular: &'a Specular<'a>, viewer: &'a Quad, is_local: bool },
-    Lights(&'a LightLoop<'a>),
-    Harmonics { scene: &'a Harmonics, rows: &'a [Quad; 3], to: &'a Sum, back: bool },
+    Light { state: &'a State, pass: Pass<'a> },
+    Harmonics { state: &'a State, is_back: bool },
+    MixToBytes { state: &'a State, blend: Blend<'a>, to: &'a View<'a, Exclusive>, alpha: Channel },
+    MixToPlanes { state: &'a State, blend: Blend<'a>, to: Plane },
     Fill { to: Plane, channels: usize, value: [f32; 4] },
-    MulAdd { color: Plane, factor: Factor, addend: Color },
-    Multiply { to: Plane, factors: [Plane; 2] },
-    Apply { first: Plane, channels: usize, curve: Curve },
+    Multiply { to: Plane, value: Channel, factor: Plane, clamps: Option<bool> },
+    Srgb { first: Plane, channels: usize, encodes: bool },
     Accumulate { sum: Plane, more: Plane, channels: usize },
-    StoreFloats { to: &'a View<'a, Exclusive>, channels: usize, from: [Plane; 2], limit: Limit },
-    StoreColors { to: &'a View<'a, Exclusive>, from: Plane, alpha: Channel },
-    StoreTintedColors { to: &'a View<'a, Exclusive>, sum: Plane, addend: Color },
+    StoreFloats { to: &'a View<'a, Exclusive>, channels: usize, from: [Plane; 2] },
+    Pack { to: &'a View<'a, Exclusive>, from: Plane, alpha: Channel },
     StoreBytes { to: &'a View<'a, Exclusive>, from: Plane, is_float: bool },
 }
 
@@ -71,13 +64,12 @@ enum Step<'a> {
 struct Computed {
     first: Plane,
     fourth: Channel,
-    limit: Limit,
 }
 
 impl Computed {
     /// Consecutive planes that are written as they are.
     fn planes(first: Plane) -> Self {
-        Self { first, fourth: Channel::Plane(first.plus(3)), limit: Limit::None }
+        Self { first, fourth: Channel::Plane(first.plus(3)) }
     }
 }
 
@@ -98,6 +90,9 @@ pub(crate) struct Plan<'a> {
     fetched: StreamSet,
     /// Culling works best on short tiles, whose boxes are tight.
     culls: bool,
+    unstaged: Unstaged<'a>,
+    multipliers: Multipliers,
+    alphas: Alphas,
 }
 
 impl<'a> Plan<'a> {
@@ -105,10 +100,13 @@ impl<'a> Plan<'a> {
     pub(crate) fn new() -> Self {
         Self {
             steps: List::new(),
-            free: Plane::FIRST_FREE,
+            free: Plane::DIFFUSE[0],
             spare: None,
             fetched: StreamSet::default(),
             culls: false,
+            unstaged: Unstaged::default(),
+            multipliers: Multipliers::default(),
+            alphas: Alphas::default(),
         }
     }
 
@@ -123,16 +121,16 @@ impl<'a> Plan<'a> {
         Constants { lighting, eye }: &'a mut Constants<'a>,
     ) -> Result<(), Error> {
         let fogs_specular = lighting::fogs_specular(state, call);
-        if !(wants_summary || fogs_specular || call.present.meets(geometry::OUTPUTS)) {
-            if !state.lights.any.at_point && !state.may_shine() {
-                self.free = Plane::POSITION;
-            }
-            return self.light(state, call, None, lighting);
-        }
-        // Geometry goes first, since lighting takes the vertices into the model's frame.
-        let geometry = self.geometry(state, call, wants_summary, fogs_specular, eye)?;
-        self.light(state, call, geometry.fog, lighting)?;
-        self.store_geometry(call, &geometry);
+        self.free = lighting::first_free(state, call);
+        // Geometry goes first, since lighting may change the positions.
+        let has_geometry = wants_summary || fogs_specular || call.present.meets(geometry::OUTPUTS);
+        let geometry = if has_geometry {
+            Some(self.geometry(state, call, wants_summary, fogs_specular, eye)?)
+        } else {
+            None
+        };
+        self.light(state, call, geometry.as_ref(), lighting)?;
+        geometry.inspect(|geometry| self.store_geometry(call, geometry));
         Ok(())
     }
 
@@ -220,16 +218,23 @@ impl<'a> Plan<'a> {
         if to.handling != Handling::PLAIN {
             computed = self.handle(to, computed);
         }
-        let (Computed { first: from, fourth, limit }, channels) = (computed, to.channels_written());
+        let (Computed { first: from, fourth }, channels) = (computed, to.channels_written());
         let step = match (to.format().is_bytes(), channels) {
             (true, 1) => Step::StoreBytes { to, from, is_float: true },
-            (true, _) => Step::StoreColors { to, from, alpha: fourth },
-            (false, 4) => {
-                Step::StoreFloats { to, channels, from: [from, self.plane_of(fourth)], limit }
-            }
-            (false, _) => Step::StoreFloats { to, channels, from: [from; 2], limit },
+            (true, _) => return self.pack(to, Step::Pack { to, from, alpha: fourth }),
+            (false, 4) => Step::StoreFloats { to, channels, from: [from, self.plane_of(fourth)] },
+            (false, _) => Step::StoreFloats { to, channels, from: [from; 2] },
         };
         self.push(step);
+    }
+
+    /// Adds a step that packs 8-bit colours, and stores them if that cannot.
+    #[inline(always)]
+    fn pack(&mut self, to: &'a View<'a, Exclusive>, step: Step<'a>) {
+        self.push(step);
+        if !to.takes_registers() {
+            self.push(Step::StoreFloats { to, channels: 1, from: [Plane::PACKED_RESULT; 2] });
+        }
     }
 
     /// Encodes as sRGB, adds to what is there, or fetches the alpha that 8-bit colours keep.
@@ -237,12 +242,8 @@ impl<'a> Plan<'a> {
     fn handle(&mut self, to: &'a View<'a, Exclusive>, mut computed: Computed) -> Computed {
         let (Handling { srgb, keep_alpha, add }, first) = (to.handling, computed.first);
         let channels = to.channels_written().min(3);
-        if (srgb || add) && computed.limit != Limit::None {
-            let curve = if computed.limit == Limit::Clamp { Curve::Clamp } else { Curve::Finite };
-            self.push(Step::Apply { first, channels, curve });
-        }
         if srgb {
-            self.push(Step::Apply { first, channels, curve: Curve::FromLinear });
+            self.push(Step::Srgb { first, channels, encodes: true });
         }
         let before = match self.spare {
             Some(planes) => planes,
@@ -254,7 +255,6 @@ impl<'a> Plan<'a> {
         if add {
             self.fetch(to.as_shared(), before, channels);
             self.push(Step::Accumulate { sum: first, more: before, channels });
-            computed.limit = Limit::None;
         } else if keep_alpha && to.format().is_bytes() && channels == 3 {
             self.fetch(to.as_shared(), before, 1);
             self.push(Step::Unpack { from: before, to: before, is_bgra: false });

@@ -2,13 +2,12 @@
 
 use core::ops::Range;
 
-use super::upcoming::Upcoming;
-use super::{Plan, Step};
+use super::{Plan, Step, lights};
 use crate::scene::ClipSummary;
-use crate::simd::{Backend, Register, Task};
+use crate::simd::{Backend, MAX_LANES, Register, Task};
 use crate::stages::tile::{Scratch, Tile};
-use crate::stages::{entered, fetch, geometry, highlight, light, mix, store};
-use crate::streams::{Elements, Exclusive, Shared, Strip, View};
+use crate::stages::{channels, entered, fetch, geometry, light, mix, store};
+use crate::streams::{Elements, Exclusive, Shared, Strip, Upcoming, View};
 
 /// The vertices that share one choice of lights. Fewer have a tighter box, but choose more often.
 const CULLED_TILE: usize = 128;
@@ -36,7 +35,8 @@ impl Task for Run<'_, '_> {
     fn run<R: Register>(self) -> ClipSummary {
         let (steps, end, culls, vertices) =
             (self.plan.steps.as_slice(), self.plan.free, self.plan.culls, self.vertices);
-        let (mut scratch, mut upcoming) = (Scratch::new(), Upcoming::new());
+        let mut scratch = Scratch::UNSET;
+        let mut upcoming = Upcoming::default();
         let longest = Tile::<R>::new(
             &mut scratch,
             end,
@@ -46,12 +46,14 @@ impl Task for Run<'_, '_> {
             return if vertices == 0 {
                 ClipSummary::EMPTY
             } else {
-                run_steps(steps, &longest, &(0..vertices), &mut upcoming)
+                run_steps(self.plan, &longest, &(0..vertices), &mut upcoming)
             };
         }
         let (mut start, mut summary) = (0, ClipSummary::EMPTY);
         while start < vertices {
-            let count = longest.capacity().min(vertices - start);
+            // No tile is shorter than a register, so the last may need some of this one's vertices.
+            let (left, most) = (vertices - start, longest.capacity());
+            let count = if left <= most { left } else { most.min(left - MAX_LANES) };
             if vertices > CACHED_VERTICES {
                 upcoming.set(
                     steps.iter().filter_map(Step::stream),
@@ -59,7 +61,7 @@ impl Task for Run<'_, '_> {
                 );
             }
             summary = summary.merge(run_steps(
-                steps,
+                self.plan,
                 &longest.holding(count),
                 &(start..start + count),
                 &mut upcoming,
@@ -74,15 +76,14 @@ impl Task for Run<'_, '_> {
 /// function the compiler would prepare for every stage before running any.
 #[inline(never)]
 fn run_steps<R: Register>(
-    steps: &[Step<'_>],
+    plan: &Plan<'_>,
     tile: &Tile<'_, R>,
     vertices: &Range<usize>,
     upcoming: &mut Upcoming,
 ) -> ClipSummary {
     let mut summary = ClipSummary::EMPTY;
-    for step in steps {
-        step.run(tile, vertices, &mut summary, upcoming);
-        upcoming.prefetch::<R>();
+    for step in plan.steps.as_slice() {
+        step.run(plan, tile, vertices, &mut summary, upcoming);
     }
     summary
 }
@@ -91,6 +92,7 @@ impl Step<'_> {
     #[inline(always)]
     fn run<R: Register>(
         &self,
+        plan: &Plan<'_>,
         tile: &Tile<'_, R>,
         vertices: &Range<usize>,
         summary: &mut ClipSummary,
@@ -113,30 +115,35 @@ impl Step<'_> {
             Self::EyeNormals { to, matrix, normalize } => {
                 geometry::eye_normals(tile, to, matrix, normalize)
             }
-            Self::Distort { vector, matrix, pattern } => {
-                geometry::distort(tile, vector, matrix, pattern)
+            Self::Light { state, ref pass } => {
+                lights::run(tile, vertices, state, pass, &plan.unstaged, upcoming)
             }
-            Self::Normalize => geometry::normalize(tile),
-            Self::Sight { specular, viewer, is_local } => {
-                highlight::sight(tile, specular, viewer, is_local)
+            Self::Harmonics { state, is_back } => entered!(light::harmonics(
+                tile,
+                &plan.unstaged.vertices(state, tile, vertices),
+                is_back
+            )),
+            Self::MixToBytes { state, ref blend, to, alpha } => {
+                mix::to_bytes(tile, state, blend, &lights::words(tile, to, vertices), alpha)
             }
-            Self::Lights(lights) => lights.run(tile, upcoming),
-            Self::Harmonics { scene, rows, to, back } => {
-                light::harmonics(tile, scene, rows, to, back)
+            Self::MixToPlanes { state, ref blend, to } => {
+                mix::to_planes(tile, state, blend, &plan.multipliers, to)
             }
-            Self::Fill { to, channels, ref value } => mix::fill(tile, to, channels, value),
-            Self::MulAdd { color, factor, ref addend } => mix::mul_add(tile, color, factor, addend),
-            Self::Multiply { to, factors } => mix::multiply(tile, to, factors),
-            Self::Apply { first, channels, curve } => mix::apply(tile, first, channels, curve),
-            Self::Accumulate { sum, more, channels } => mix::accumulate(tile, sum, more, channels),
-            Self::StoreFloats { to, channels, from, limit } => {
-                entered!(store::floats(tile, to.elements(vertices), channels, from, limit))
+            Self::Fill { to, channels, ref value } => channels::fill(tile, to, channels, value),
+            Self::Multiply { to, value, factor, clamps } => {
+                channels::multiply(tile, to, value, factor, clamps)
             }
-            Self::StoreColors { to, from, alpha } => {
-                entered!(store::colors(tile, strip(to, vertices), to.format(), from, alpha))
+            Self::Srgb { first, channels, encodes } => {
+                channels::srgb(tile, first, channels, encodes)
             }
-            Self::StoreTintedColors { to, sum, ref addend } => {
-                entered!(store::tinted_colors(tile, strip(to, vertices), to.format(), sum, addend))
+            Self::Accumulate { sum, more, channels } => {
+                channels::accumulate(tile, sum, more, channels)
+            }
+            Self::StoreFloats { to, channels, from } => {
+                entered!(store::floats(tile, to.elements(vertices), channels, from))
+            }
+            Self::Pack { to, from, alpha } => {
+                store::pack(tile, from, alpha, &lights::words(tile, to, vertices))
             }
             Self::StoreBytes { to, from, is_float } => {
                 entered!(store::bytes(tile, strip(to, vertices), from, is_float))
@@ -149,8 +156,8 @@ impl Step<'_> {
         match self {
             Self::Fetch { from, .. } => Some(from),
             Self::StoreFloats { to, .. }
-            | Self::StoreColors { to, .. }
-            | Self::StoreTintedColors { to, .. }
+            | Self::Pack { to, .. }
+            | Self::MixToBytes { to, .. }
             | Self::StoreBytes { to, .. } => Some(to.as_shared()),
             _ => None,
         }

@@ -18,7 +18,7 @@ pub(crate) use fog::Curve;
 pub use fog::Fog;
 pub use harmonics::Harmonics;
 pub use light::Light;
-pub(crate) use light::Place;
+pub(crate) use light::{Place, Spot};
 pub use material::{ColorSource, Facing, Material, Term};
 pub(crate) use material::{Highlight, Secondary};
 pub(crate) use model::{LEAST_W, Models};

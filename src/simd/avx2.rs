@@ -9,6 +9,12 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Lanes, MAX_LANES, Quad, Register, each, pow};
 
+/// Shuffles four reds, greens, blues and alphas into four RGBA colours, or four BGRA ones.
+pub(super) static BYTE_ORDERS: [[u32; 4]; 2] = [
+    [0x0C08_0400, 0x0D09_0501, 0x0E0A_0602, 0x0F0B_0703],
+    [0x0C00_0408, 0x0D01_0509, 0x0E02_060A, 0x0F03_070B],
+];
+
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(super) struct Avx2(__m256);
@@ -123,11 +129,11 @@ impl Register for Avx2 {
         }
 
         // Narrowing saturates. A NaN converts to the least integer, and so to 0.
-        fn pack_unorm8(channels: [Self; 4]) -> Self {
+        fn pack_unorm8(channels: [Self; 4], is_bgra: bool) -> Self {
             let [r, g, b, a] =
                 each!(i < 4 => _mm256_cvtps_epi32((Self::splat(1.0).min(channels[i]) * Self::splat(255.0)).0));
             let planar = _mm256_packus_epi16(_mm256_packs_epi32(r, g), _mm256_packs_epi32(b, a));
-            let order = cast([[0x0C08_0400_u32, 0x0D09_0501, 0x0E0A_0602, 0x0F0B_0703]; 2]);
+            let order = _mm256_broadcastsi128_si256(cast(BYTE_ORDERS[usize::from(is_bgra)]));
             Self::from_ints(_mm256_shuffle_epi8(planar, order))
         }
 

@@ -8,6 +8,7 @@ use core::mem::transmute;
 
 use bytemuck::{Pod, Zeroable, cast};
 
+use super::avx2::BYTE_ORDERS;
 use super::{Lanes, MAX_LANES, Quad, Register, each, pow};
 
 #[derive(Clone, Copy)]
@@ -144,11 +145,11 @@ impl Register for Avx512 {
         }
 
         // As on AVX2.
-        fn pack_unorm8(channels: [Self; 4]) -> Self {
+        fn pack_unorm8(channels: [Self; 4], is_bgra: bool) -> Self {
             let [r, g, b, a] =
                 each!(i < 4 => _mm512_cvtps_epi32((Self::splat(1.0).min(channels[i]) * Self::splat(255.0)).0));
             let planar = _mm512_packus_epi16(_mm512_packs_epi32(r, g), _mm512_packs_epi32(b, a));
-            let order = _mm512_set4_epi32(0x0F0B_0703, 0x0E0A_0602, 0x0D09_0501, 0x0C08_0400);
+            let order = _mm512_broadcast_i32x4(cast(BYTE_ORDERS[usize::from(is_bgra)]));
             Self::from_ints(_mm512_shuffle_epi8(planar, order))
         }
     }

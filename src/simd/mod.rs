@@ -11,7 +11,7 @@
 /// Marks each method `#[inline(always)]`, so that a table of one-liners stays a table.
 macro_rules! methods {
     ($(fn $name:ident $arguments:tt -> $result:ty $body:block)*) => {
-        $(#[inline(always)] fn $name $arguments -> $result $body)*
+        $(#[cfg_attr(not(unoptimized), inline(always))] fn $name $arguments -> $result $body)*
     };
 }
 
@@ -20,7 +20,7 @@ macro_rules! methods {
 macro_rules! intrinsics {
     ($(fn $name:ident $arguments:tt -> $result:ty $body:block)*) => {
         // SAFETY: they touch no memory, and the register type is in use only on a CPU that has it.
-        $(#[inline(always)] fn $name $arguments -> $result { unsafe { $body } })*
+        $(#[cfg_attr(not(unoptimized), inline(always))] fn $name $arguments -> $result { unsafe { $body } })*
     };
 }
 
@@ -45,6 +45,7 @@ mod avx2;
 mod avx512;
 mod backend;
 mod lanes;
+mod pair;
 mod portable;
 mod pow;
 mod register;
@@ -52,12 +53,13 @@ mod register;
 pub use backend::Backend;
 pub(crate) use backend::Task;
 pub(crate) use lanes::Lanes;
+pub(crate) use pair::Pair;
 pub(crate) use portable::Portable;
 #[cfg(feature = "wgsl")]
 pub(crate) use pow::POWER_LOG2_RANGE;
 pub(crate) use register::{MAX_LANES, Quad, Register};
 
-/// `each!(i < N => expression)` is the array of `expression` for each `i`, for `N` from 1 to 4.
+/// `each!(i < 2 => expression)` is the array of `expression` for each `i`, for `N` from 1 to 4.
 ///
 /// It is straight-line code. `array::map` may stay a call, which would not have its caller's
 /// instruction set.

@@ -56,6 +56,8 @@ impl Lanes for Portable {
 
 impl Register for Portable {
     const LANES: usize = 4;
+    const IS_FALLBACK: bool =
+        cfg!(all(any(target_arch = "x86", target_arch = "x86_64"), feature = "std"));
 
     #[inline]
     fn enter<T>(body: impl FnOnce() -> T) -> T {

@@ -18,7 +18,7 @@ const EXP2: [f32; 5] = [1.0, 0.693_124_2, 0.240_240_99, 0.055_906_426, 0.009_582
 /// For a normal positive `base` and a finite `exponent`, the relative error is at most
 /// `4e-6 + 1.2e-5 · |ln result|` while the result lies in [2⁻⁶⁰, 2⁶⁴], outside which it saturates.
 /// A result below 1 is therefore within 7e-6. `pow(1, e)` and `pow(b, 0)` are exactly 1.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn pow<R: Register>(base: R, exponent: R) -> R {
     let log = log2(base) * exponent;
     exp2(log.max(R::splat(POWER_LOG2_RANGE[0])).min(R::splat(POWER_LOG2_RANGE[1])))
@@ -27,14 +27,14 @@ pub(super) fn pow<R: Register>(base: R, exponent: R) -> R {
 /// The mantissa is taken in [0.75, 1.5), so that the error stays relative on both sides of 1,
 /// where a large exponent magnifies it. Just below 0.75 the two parts partly cancel, and the
 /// polynomial's error becomes 1.1e-5 of their sum.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn log2<R: Register>(x: R) -> R {
     let exponent = x.int_sub(R::splat(0.75)).shift_right(MANTISSA_BITS);
     let u = x.int_sub(exponent.shift_left(MANTISSA_BITS)) - R::splat(1.0);
     u.mul_add(polynomial(u, &LOG2), exponent.int_to_float())
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn exp2<R: Register>(x: R) -> R {
     // Adding 1.5 · 2²³ rounds to a whole number and leaves it in the low bits.
     let rounder = R::splat(12_582_912.0);
@@ -42,7 +42,7 @@ fn exp2<R: Register>(x: R) -> R {
     polynomial(x - (whole - rounder), &EXP2).int_add(whole.shift_left(MANTISSA_BITS))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn polynomial<R: Register>(x: R, coefficients: &[f32]) -> R {
     let last = coefficients.len() - 1;
     let mut sum = R::splat(coefficients[last]);

@@ -19,6 +19,9 @@ pub(crate) trait Register:
 {
     const LANES: usize;
 
+    /// Whether nearly every CPU has a better one, so that it should be small before it is fast.
+    const IS_FALLBACK: bool = false;
+
     /// Calls `body` in a function that is compiled for this instruction set. The closure, and all
     /// that it calls with a register, must be `#[inline(always)]`. An optimised build may merge that
     /// function into a caller that has entered too.
@@ -46,53 +49,49 @@ pub(crate) trait Register:
     const SPLITS_TRIPLES: bool = false;
 
     /// The x, y and z of `LANES` packed vectors.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn split_triples(_packed: [Self; 3]) -> [Self; 3] {
         unreachable!("this instruction set reads triples as rows")
     }
 
     /// A hint that `address`, which need not be valid, will soon be used.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn prefetch(_address: *const u8) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn splat_bits(bits: u32) -> Self {
         Self::splat(f32::from_bits(bits))
     }
 
-    #[inline(always)]
-    fn any(mask: Self::Mask) -> bool {
-        Self::bitmask(mask) != 0
-    }
-
     /// An infinity or a NaN becomes one of the two largest floats.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn finite(self) -> Self {
         self.max(Self::splat(f32::MIN)).min(Self::splat(f32::MAX))
     }
 
     /// One Newton step, which squares the error of an `estimate` of `1 / √self`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn refine_rsqrt(self, estimate: Self) -> Self {
         let half = Self::splat(0.5);
         estimate.mul_add((self * estimate).neg_mul_add(estimate * half, half), estimate)
     }
 
     /// Clamps each channel to [0, 1], rounds it to nearest of 255, and packs channel `i` into byte
-    /// `i`. A NaN becomes 0.
-    #[inline(always)]
-    fn pack_unorm8(channels: [Self; 4]) -> Self {
+    /// `i`, or for `is_bgra` swaps the first and the third. A NaN becomes 0.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn pack_unorm8(channels: [Self; 4], is_bgra: bool) -> Self {
         // Adding 2²³ rounds to a whole number and leaves it in the low byte.
         let rounder = Self::splat(8_388_608.0);
         let [r, g, b, a] = each!(i < 4 => {
             let clamped = channels[i].max(Self::splat(0.0)).min(Self::splat(1.0));
             clamped.mul_add(Self::splat(255.0), rounder)
         });
-        (r ^ rounder) | g.shift_left(8) | b.shift_left(16) | a.shift_left(24)
+        let (first, third) = if is_bgra { (b, r) } else { (r, b) };
+        (first ^ rounder) | g.shift_left(8) | third.shift_left(16) | a.shift_left(24)
     }
 
     /// The low byte of each lane. What follows them is unspecified.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn low_bytes(self) -> [u8; MAX_LANES] {
         let mut bytes = [0; MAX_LANES];
         for (byte, word) in bytes.iter_mut().zip(bytemuck::cast_slice::<_, u32>(&[self])) {

@@ -6,7 +6,8 @@
 
 use bytemuck::{cast_slice, pod_read_unaligned};
 
-use super::tile::{Plane, Tile};
+use super::prepare::Vertices;
+use super::tile::Tile;
 use crate::math::Vec3;
 use crate::simd::{MAX_LANES, Register, each};
 use crate::state::Spheres;
@@ -19,13 +20,13 @@ pub(crate) type Bounds = [[f32; 3]; 2];
 
 /// The box around a tile's positions. NaN coordinates, which no range reaches, are left out.
 #[inline(always)]
-pub(crate) fn bounds<R: Register>(tile: &Tile<'_, R>) -> Bounds {
+pub(crate) fn bounds<R: Register>(tile: &Tile<'_, R>, vertices: &Vertices<'_, R>) -> Bounds {
     stage!({
         let (mut low, mut high) = ([R::splat(f32::MAX); 3], [R::splat(f32::MIN); 3]);
-        for slot in tile.all() {
-            let position = slot.vector(Plane::POSITION).0;
-            (low, high) =
-                (each!(i < 3 => position[i].min(low[i])), each!(i < 3 => position[i].max(high[i])));
+        for slot in (0..tile.slots()).step_by(2) {
+            let Vec3(position) = vertices.position(slot);
+            low = each!(i < 3 => position[i].0[0].min(position[i].0[1].min(low[i])));
+            high = each!(i < 3 => position[i].0[0].max(position[i].0[1].max(high[i])));
         }
         [each!(i < 3 => least(low[i])), each!(i < 3 => -least(-high[i]))]
     })

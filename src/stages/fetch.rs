@@ -33,7 +33,7 @@ pub(crate) fn fetch<R: Register>(
             4 => planes::<R, 4>(tile, from, to),
             _ => planes::<R, 1>(tile, from, to),
         },
-        Elements::Constant(value) => super::mix::fill(tile, to, channels, &value),
+        Elements::Constant(value) => super::channels::fill(tile, to, channels, &value),
     }
 }
 
@@ -66,22 +66,22 @@ fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
 /// From a plane of 8-bit colours to four of floats.
 #[inline(always)]
 pub(crate) fn unpack<R: Register>(tile: &Tile<'_, R>, from: Plane, to: Plane, is_bgra: bool) {
-    stage!((is_bgra, [false, true]), {
+    stage!({
+        let shifts = if is_bgra { [16, 8, 0] } else { [0, 8, 16] };
         for slot in tile.all() {
             let word = slot.get(from);
-            slot.store(to, each!(i < 4 => unorm8(word, if is_bgra { [2, 1, 0, 3][i] } else { i })));
+            // The top byte's high bit would be a sign where it is.
+            slot.store(to, each!(i < 4 => if i < 3 { unorm8(word, shifts[i % 3]) } else { unorm8(word.shift_right(8), 16) }));
         }
     });
 }
 
-/// The same bits as dividing by 255. Three times a byte is exact, and so is its product with
+/// The byte that is `shift` bits up, with the same bits as dividing it by 255. Three times a byte is exact, and so is its product with
 /// 1/765 once rounded, for all 256 of them.
 #[inline(always)]
-pub(super) fn unorm8<R: Register>(word: R, byte: usize) -> R {
-    // All but the top byte, whose high bit is a sign, can stay where they are.
-    let (word, shift) = if byte == 3 { (word.shift_right(8), 16) } else { (word, 8 * byte) };
+pub(super) fn unorm8<R: Register>(word: R, shift: u32) -> R {
     let scaled = (word & R::splat_bits(0xFF << shift)).int_to_float();
-    scaled * R::splat(3.0 / (1 << shift) as f32) * R::splat(1.0 / 765.0)
+    scaled * R::splat_bits(3.0_f32.to_bits() - (shift << 23)) * R::splat(1.0 / 765.0)
 }
 
 #[inline(always)]

@@ -12,31 +12,6 @@ use crate::terms::clip::{self, Window};
 use crate::terms::fog::{FogConstants, FogKind};
 use crate::terms::transform::{self, Pattern};
 
-/// Takes a vector through a 3×3 matrix, where it lies.
-#[inline(always)]
-pub(crate) fn distort<R: Register>(
-    tile: &Tile<'_, R>,
-    vector: Plane,
-    matrix: &[[f32; 4]; 3],
-    pattern: Pattern,
-) {
-    stage!((pattern, [Pattern::Diagonal, Pattern::Upper, Pattern::Lower, Pattern::Full]), {
-        let matrix = *matrix;
-        for slot in tile.all() {
-            slot.store(vector, transform::linear(slot.vector(vector), &matrix, pattern).0);
-        }
-    });
-}
-
-#[inline(always)]
-pub(crate) fn normalize<R: Register>(tile: &Tile<'_, R>) {
-    stage!({
-        for slot in tile.all() {
-            slot.store(Plane::NORMAL, transform::normalize(slot.vector(Plane::NORMAL)).0);
-        }
-    });
-}
-
 /// A normal as it is written: through a matrix, and finite.
 #[inline(always)]
 fn written_normal<R: Register>(normal: Vec3<R>, matrix: &[[f32; 4]; 3], normalize: bool) -> [R; 4] {

@@ -1,243 +1,226 @@
-//! A light's ambient and diffuse terms, and the slots that it can light at all.
+//! The light loop. A pair of registers of vertices stays put while each light adds to its sums.
 //!
-//! Leaving a slot out stands for adding zero to each of its lanes, so a vertex gets the same bits
-//! whether or not its neighbours let that happen.
+//! The loop has copies for the usual kinds of light, in which their options are constants, and
+//! general copies for the rest. All are this same code.
 
-use super::tile::{Plane, SlotSet, Tile};
+use super::mix::Direct;
+use super::prepare::Vertices;
+use super::surface::{Options, Shape, Surface};
+use super::tile::{Plane, Tile};
 use crate::math::Vec3;
-use crate::scene::Harmonics;
-use crate::simd::{Quad, Register, each};
-use crate::state::PreparedLight;
-use crate::terms::attenuation::Reach;
-use crate::terms::cone::{self, ConePower};
-use crate::terms::diffuse::{faded, lambert};
+use crate::scene::Highlight;
+use crate::simd::{Lanes, Pair, Register, each};
+use crate::state::{Kinds, PreparedLight, Side, State};
+use crate::streams::{Exclusive, Upcoming};
 use crate::terms::harmonics;
-use crate::terms::ray::Ray;
 
-/// Where one term of one side adds up, and the material's colour for it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sum {
-    pub(crate) planes: Plane,
-    /// Its product with any light's colour is finite.
-    pub(crate) factor: Quad,
+/// In a tile of no more vertices than this, a wrong guess at what can be left out costs more than
+/// the right ones save.
+const FEW_VERTICES: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sides {
+    Front,
+    Back,
+    /// A light is on one side only, so one highlight serves both.
+    Both,
 }
 
-impl Sum {
-    /// A light's colour, times the material's.
-    #[inline(always)]
-    pub(super) fn color(&self, light: Quad) -> [f32; 4] {
-        (light * self.factor).to_array()
+/// One run of the loop.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pass<'a> {
+    /// Whose highlight it computes.
+    pub(crate) side: &'a Side,
+    pub(crate) sides: Sides,
+    /// `None` also if the call has no use for it.
+    pub(crate) highlight: Highlight,
+    /// The specular colour's alpha, if the highlight's sum has a fourth plane.
+    pub(crate) alpha: Option<f32>,
+}
+
+/// What a tile's pass works on.
+pub(crate) struct Work<'a, R> {
+    pub(crate) vertices: Vertices<'a, R>,
+    pub(crate) lights: &'a [&'a PreparedLight],
+    /// The tile holds the sums of earlier lights.
+    pub(crate) resumes: bool,
+    /// Where the colours go, in place of the sums.
+    pub(crate) direct: Option<Direct<'a, R>>,
+}
+
+impl Pass<'_> {
+    /// The copy of the loop that it runs.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn kinds(&self, state: &State) -> Kinds {
+        let is_usual = self.alpha.is_none()
+            && self.sides != Sides::Back
+            && (self.highlight == Highlight::None || self.side.gate.bias == 0.0);
+        let is_capped_phong = self.highlight == Highlight::Phong && state.diffuse_cap == 1.0;
+        match state.lights.kinds {
+            _ if !is_usual || is_capped_phong => Kinds::Any,
+            // Blinn's copies for directional lights have no room for a sight.
+            Kinds::Directional
+                if self.highlight == Highlight::Blinn && state.setting.viewer.is_point() =>
+            {
+                Kinds::Bare
+            }
+            kinds => kinds,
+        }
     }
 }
 
-/// Where ambient and diffuse light go. Each array is the front, and then the back.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Diffuse {
-    pub(crate) ambient: [Sum; 2],
-    pub(crate) diffuse: [Sum; 2],
-    pub(crate) two_sided: bool,
-    pub(crate) cap: bool,
+#[inline(never)]
+pub(crate) fn light<R: Register>(
+    tile: &Tile<'_, R>,
+    pass: &Pass<'_>,
+    work: &Work<'_, R>,
+    upcoming: &mut Upcoming,
+) {
+    use Highlight::{Blinn, None as Matte, Phong};
+    use Kinds::{Any, Bare, Directional, Ranged};
+    let kinds = if R::IS_FALLBACK { Any } else { pass.kinds(work.vertices.state) };
+    // One light leaves so little work for each vertex that a loop around it shows.
+    let is_lone = work.lights.len() == 1
+        && pass.sides == Sides::Front
+        && pass.highlight == Phong
+        && matches!(kinds, Directional | Bare);
+    macro_rules! copies {
+        ($($pattern:pat => $kinds:ident, $highlight:ident, $two_sided:literal, $is_lone:literal;)*) => {
+            match (kinds, pass.highlight, pass.sides == Sides::Both) {
+                $($pattern if is_lone == $is_lone => entered!(run(tile, pass, work, Shape { kinds: $kinds, highlight: $highlight, two_sided: $two_sided, is_lone: $is_lone }, upcoming)),)*
+                _ => unreachable!("`kinds` names no other copy"),
+            }
+        };
+    }
+    copies! {
+        (Directional, Matte, false) => Directional, Matte, false, false;
+        (Directional, Blinn, false) => Directional, Blinn, false, false;
+        (Directional, Phong, false) => Directional, Phong, false, true;
+        (Bare, Phong, false) => Bare, Phong, false, true;
+        (Directional | Bare, Phong, false) => Bare, Phong, false, false;
+        (Bare | Ranged, Matte, false) => Ranged, Matte, false, false;
+        (Bare | Ranged, Blinn, false) => Ranged, Blinn, false, false;
+        (Directional, Blinn, true) => Directional, Blinn, true, false;
+        (Directional | Bare | Ranged, Matte, true) => Ranged, Matte, true, false;
+        (_, Matte | Blinn, false) => Any, Blinn, false, false;
+        (_, Matte | Blinn, true) => Any, Blinn, true, false;
+        (_, Phong, false) => Any, Phong, false, false;
+        (_, Phong, true) => Any, Phong, true, false;
+    }
 }
 
-/// The diffuse term of a directional light. If it is the first, `starts` are the sums before it.
-#[inline(always)]
-pub(crate) fn directional<R: Register>(
+#[cfg_attr(not(unoptimized), inline(always))]
+fn run<R: Register>(
     tile: &Tile<'_, R>,
-    light: &PreparedLight,
-    to: &Diffuse,
-    starts: &[Quad; 2],
-    is_first: bool,
+    pass: &Pass<'_>,
+    work: &Work<'_, R>,
+    shape: Shape,
+    upcoming: &mut Upcoming,
 ) {
-    let (two_sided, cap) = (to.two_sided, to.cap);
-    stage!((two_sided, [false, true]), (cap, [false, true]), (is_first, [false, true]), {
-        let (l, sums) = (Vec3::<R>::uniform(light.place.as_array()), to.diffuse);
-        let colors = each!(side < 2 => Vec3::uniform(&sums[side].color(light.diffuse)));
-        let starts = each!(side < 2 => Vec3::uniform(starts[side].as_array()));
-        for slot in tile.all() {
-            let cosine = slot.vector(Plane::NORMAL).dot(l);
-            let _ = each!(side < 2 => if side == 0 || two_sided {
-                let weight = lambert([cosine, -cosine][side], None, cap);
-                let before = if is_first { starts[side] } else { slot.vector(sums[side].planes) };
-                slot.store(sums[side].planes, colors[side].mul_add(weight, before).0);
-            });
+    align_frame();
+    let (Work { vertices, lights, .. }, is_general) = (work, shape.kinds == Kinds::Any);
+    let is_back = is_general && !shape.two_sided && pass.sides == Sides::Back;
+    let options = Options::new(
+        shape,
+        vertices.state,
+        pass.side,
+        pass.highlight,
+        tile.capacity() > FEW_VERTICES,
+    );
+    let alpha_factor = pass.alpha.filter(|_| is_general && !shape.two_sided);
+    let alpha = tile.registers::<Exclusive, 1>(Plane::SPECULAR[usize::from(is_back)].plus(3));
+
+    for slot in (0..tile.slots()).step_by(2) {
+        upcoming.prefetch::<R>(2);
+        let mut surface = Surface::new(options, vertices, slot, is_back);
+        if is_general && work.resumes {
+            load_sums(&mut surface, tile, slot, is_back);
+        } else if alpha_factor.is_some() {
+            alpha.store(slot, [Pair::splat(0.0)]);
+        }
+        for light in if shape.is_lone { &lights[..1] } else { lights } {
+            if let Some(weight) = surface.add(light)
+                && let Some(factor) = alpha_factor
+            {
+                let both = (light.specular.as_array()[3] * factor).clamp(f32::MIN, f32::MAX);
+                alpha.store(slot, [Pair::splat(both).mul_add(weight, alpha.load(slot)[0])]);
+            }
+        }
+        match &work.direct {
+            Some(direct) if !shape.two_sided => direct.write(slot, surface.front_sums()),
+            _ => store_sums(&surface, tile, slot, is_back),
+        }
+    }
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn load_sums<R: Register>(
+    surface: &mut Surface<'_, Pair<R>>,
+    tile: &Tile<'_, R>,
+    slot: usize,
+    is_back: bool,
+) {
+    surface.ambient = Vec3(tile.registers::<Exclusive, 3>(Plane::AMBIENT[0]).load(slot));
+    let _ = each!(side < 2 => if side == 0 || surface.options.shape.two_sided {
+        let index = side | usize::from(is_back);
+        surface.diffuse[side] = Vec3(tile.registers::<Exclusive, 3>(Plane::DIFFUSE[index]).load(slot));
+        surface.specular[side] = Vec3(tile.registers::<Exclusive, 3>(Plane::SPECULAR[index]).load(slot));
+    });
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn store_sums<R: Register>(
+    surface: &Surface<'_, Pair<R>>,
+    tile: &Tile<'_, R>,
+    slot: usize,
+    is_back: bool,
+) {
+    let options = &surface.options;
+    // Both sides receive the same ambient light.
+    if options.has_ambient {
+        tile.registers(Plane::AMBIENT[0]).store(slot, surface.ambient.0);
+    }
+    let _ = each!(side < 2 => if side == 0 || options.shape.two_sided {
+        let index = side | usize::from(is_back);
+        tile.registers(Plane::DIFFUSE[index]).store(slot, surface.diffuse[side].0);
+        if options.shines {
+            tile.registers(Plane::SPECULAR[index]).store(slot, surface.specular[side].0);
         }
     });
 }
 
-/// The slots that a point light reaches, and those of them that face it.
-#[derive(Clone, Copy)]
-pub(crate) struct Aim {
-    pub(crate) reached: SlotSet,
-    pub(crate) facing: SlotSet,
+/// Aligns the caller's stack frame to a cache line, which LLVM does not do for spilled registers
+/// alone. They would straddle lines.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn align_frame() {
+    #[repr(align(64))]
+    struct CacheLine(#[expect(dead_code)] u8);
+    core::hint::black_box(&mut CacheLine(0));
 }
 
-/// Sets the planes of a point light's distance and N·L. If the light is confined, it sets that of
-/// its falloff to the window of its range.
-#[inline(always)]
-pub(crate) fn aim<R: Register>(
-    tile: &Tile<'_, R>,
-    light: &PreparedLight,
-    facing_above: f32,
-) -> Aim {
-    // A cone multiplies the window, so it needs one too.
-    let reach = if light.shape.is_confined() {
-        light.shape.reach.max(Reach::Hard)
-    } else {
-        Reach::Unlimited
-    };
-    stage!((reach, [Reach::Unlimited, Reach::Hard, Reach::Smooth, Reach::Faded]), {
-        let (place, attenuation) = (Vec3::<R>::uniform(light.place.as_array()), light.attenuation);
-        let (mut reached, mut facing) = (SlotSet::EMPTY, SlotSet::EMPTY);
-        for slot in tile.all() {
-            let Ray { to_light, distance_squared } =
-                Ray::to_point(place, slot.vector(Plane::POSITION));
-            let (squared, along) =
-                (distance_squared.expect("a point's"), slot.vector(Plane::NORMAL).dot(to_light));
-            slot.store(Plane::DISTANCE_SQUARED, [squared, along]);
-            let mut faces = along.gt(R::splat(facing_above));
-            if reach != Reach::Unlimited {
-                slot.set(Plane::FALLOFF, attenuation.window(squared, reach));
-                reached.insert_if(slot, R::any(attenuation.reaches(squared)));
-                faces = faces & attenuation.reaches(squared);
-            }
-            facing.insert_if(slot, R::any(faces));
-        }
-        Aim { reached: if reach == Reach::Unlimited { tile.every_slot() } else { reached }, facing }
-    })
-}
-
-/// Multiplies the falloff by the cone, and returns the slots that reach into it.
-#[inline(always)]
-pub(crate) fn cone<R: Register>(
-    tile: &Tile<'_, R>,
-    slots: SlotSet,
-    light: &PreparedLight,
-    power: ConePower,
-) -> SlotSet {
-    stage!((power, [ConePower::One, ConePower::Two, ConePower::General]), {
-        let (place, axis) =
-            (Vec3::<R>::uniform(light.place.as_array()), Vec3::uniform(light.axis.as_array()));
-        let (cone, mut inside) = (light.cone, SlotSet::EMPTY);
-        for slot in tile.some(slots) {
-            let gap = cone::gap(
-                place - slot.vector(Plane::POSITION),
-                slot.get(Plane::DISTANCE_SQUARED),
-                axis,
-            );
-            slot.set(
-                Plane::FALLOFF,
-                (slot.get(Plane::FALLOFF) * cone.factor(gap, power)).keep(cone.contains(gap)),
-            );
-            inside.insert_if(slot, R::any(cone.contains(gap)));
-        }
-        inside
-    })
-}
-
-/// What a point light's falloff is made of.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Falloff {
-    One,
-    Polynomial,
-    /// The polynomial, times what the plane holds.
-    Confined,
-}
-
-/// Where a point light's ambient colour goes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Ambient {
-    None,
-    /// The sum then passes through memory once, and not twice.
-    WithDiffuse,
-    Apart,
-}
-
-/// Whether [`point`] leaves a falloff in its plane, which otherwise is 1.
-#[inline(always)]
-pub(crate) fn has_falloff(light: &PreparedLight) -> bool {
-    light.fades || light.shape.is_confined()
-}
-
-/// The ambient and diffuse terms of a point light, once it has been [aimed](aim).
-#[inline(always)]
-pub(crate) fn point<R: Register>(
-    tile: &Tile<'_, R>,
-    slots: SlotSet,
-    light: &PreparedLight,
-    to: &Diffuse,
-) {
-    let (two_sided, cap) = (to.two_sided, to.cap);
-    let ambient_to = match light.shape.ambient {
-        false => Ambient::None,
-        true if to.ambient[0].planes == to.diffuse[0].planes
-            && to.ambient[1].planes == to.diffuse[1].planes =>
-        {
-            Ambient::WithDiffuse
-        }
-        true => Ambient::Apart,
-    };
-    let kind = match light.fades {
-        _ if light.shape.is_confined() => Falloff::Confined,
-        true => Falloff::Polynomial,
-        false => Falloff::One,
-    };
-    stage!(
-        (kind, [Falloff::One, Falloff::Polynomial, Falloff::Confined]),
-        (ambient_to, [Ambient::None, Ambient::WithDiffuse, Ambient::Apart]),
-        (two_sided, [false, true]),
-        (cap, [false, true]),
-        {
-            let (attenuation, Diffuse { ambient, diffuse, .. }) = (light.attenuation, *to);
-            let ambient_colors =
-                each!(side < 2 => Vec3::uniform(&ambient[side].color(light.ambient)));
-            let diffuse_colors =
-                each!(side < 2 => Vec3::uniform(&diffuse[side].color(light.diffuse)));
-            for slot in tile.some(slots) {
-                let [squared, along] = slot.load(Plane::DISTANCE_SQUARED);
-                let inverse = squared.rsqrt_estimate();
-                let open =
-                    attenuation.inverse_polynomial(squared, inverse, ambient_to != Ambient::None);
-                let falloff = match kind {
-                    Falloff::One => None,
-                    Falloff::Polynomial => Some(open),
-                    Falloff::Confined => Some(open * slot.get(Plane::FALLOFF)),
-                };
-                if let Some(falloff) = falloff {
-                    slot.set(Plane::FALLOFF, falloff);
-                }
-                let cosine = along * inverse;
-                let _ = each!(side < 2 => if side == 0 || two_sided {
-                    let ambient_planes = if ambient_to == Ambient::Apart { ambient[side].planes } else { diffuse[side].planes };
-                    if ambient_to != Ambient::None {
-                        slot.add(ambient_planes, ambient_colors[side], faded(R::splat(1.0), falloff));
-                    }
-                    slot.add(diffuse[side].planes, diffuse_colors[side], lambert([cosine, -cosine][side], falloff, cap));
-                });
-            }
-        }
-    );
-}
-
-/// Adds the ambient light that varies with the normal, on the front or the back.
-#[inline(always)]
+/// Sets one side's ambient sum to the light that varies with the normal, plus that of the lights.
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn harmonics<R: Register>(
     tile: &Tile<'_, R>,
-    scene: &Harmonics,
-    rows: &[Quad; 3],
-    to: &Sum,
-    back: bool,
+    vertices: &Vertices<'_, R>,
+    is_back: bool,
 ) {
     stage!({
-        let rows = each!(i < 3 => if back { -rows[i] } else { rows[i] }.to_array());
-        let factor = Vec3::<R>::uniform(to.factor.as_array());
-        for slot in tile.all() {
+        let state = vertices.state;
+        let Some(scene) = &state.setting.harmonics else { return };
+        let rows = each!(i < 3 => if is_back { -state.frame.rows[i] } else { state.frame.rows[i] }.to_array());
+        let [of_lights, sum] = each!(i < 2 => tile.registers::<Exclusive, 3>(Plane::AMBIENT[i & usize::from(is_back)]));
+        for slot in (0..tile.slots()).step_by(2) {
             let light = harmonics::harmonics(
-                slot.vector(Plane::NORMAL),
+                vertices.normal(vertices.raw_normal(slot), true),
                 &rows,
                 &scene.coefficients,
                 scene.floor,
             );
-            slot.store(to.planes, (light * factor + slot.vector(to.planes)).0);
+            sum.store(
+                slot,
+                if state.lights.any.ambient { light + Vec3(of_lights.load(slot)) } else { light }.0,
+            );
         }
     });
 }

@@ -1,8 +1,7 @@
-//! The stages: short loops over a [tile](tile), with no option inside.
+//! The stages: loops over a [tile](tile), each of which does one thing.
 //!
-//! Each is compiled once for each instruction set. A short loop keeps its constants in
-//! registers, and lets the CPU overlap several turns, so that no long chain of dependent steps
-//! holds it up.
+//! Each is compiled once for each instruction set, with a copy for each value of an option that
+//! would cost it time.
 
 /// Evaluates `$body` in a function that is compiled for the register type `R`.
 macro_rules! entered {
@@ -40,11 +39,13 @@ macro_rules! stage {
     };
 }
 
+pub(crate) mod channels;
 pub(crate) mod cull;
 pub(crate) mod fetch;
 pub(crate) mod geometry;
-pub(crate) mod highlight;
 pub(crate) mod light;
 pub(crate) mod mix;
+pub(crate) mod prepare;
 pub(crate) mod store;
+mod surface;
 pub(crate) mod tile;

@@ -9,100 +9,74 @@
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use core::ops::BitAnd;
 use core::ptr::NonNull;
 
 use crate::math::Vec3;
-use crate::simd::{MAX_LANES, Register, each};
+use crate::simd::{Register, each};
+use crate::streams::Registers;
 
 /// More than any plan uses.
-const MOST_PLANES: usize = 96;
+const MOST_PLANES: usize = 68;
 
 /// The planes from one that a slot can be asked for at once.
-const MOST_CHANNELS: usize = 5;
+const MOST_CHANNELS: usize = 4;
 
-/// What the slots of a tile may take up. It leaves room in a 32 KB L1 cache for the streams.
-const TILE_BYTES: usize = 18 << 10;
+/// It leaves room in a 32 KB L1 cache for the streams, and in 32 KB of stack for the plan.
+const SCRATCH_BYTES: usize = 19 << 10;
 
 /// The index of a register in each slot. A vector or a colour is a plane and those after it.
 ///
 /// It is below [`MOST_PLANES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Plane(usize);
+pub(crate) struct Plane(u32);
 
 impl Plane {
+    /// As the end of a slot, it makes a tile that holds nothing and has room for any number of vertices.
+    pub(crate) const NONE: Self = Self(0);
+
     pub(crate) const NORMAL: Self = Self(0);
     /// An 8-bit vertex colour, as its four bytes. It follows the normal, as it does in most vertices.
     pub(crate) const PACKED_COLOR: Self = Self(3);
     /// A homogeneous position's w follows it, until lighting begins.
     pub(crate) const POSITION: Self = Self(4);
 
-    // These pass values from one stage of a light to the next.
-    pub(crate) const DISTANCE_SQUARED: Self = Self(7);
-    /// N·L times the distance.
-    pub(crate) const ALONG_NORMAL: Self = Self(8);
-    /// The attenuation times the cone.
-    pub(crate) const FALLOFF: Self = Self(9);
-    pub(crate) const TWICE_BASE: Self = Self(10);
+    /// An 8-bit colour on its way to an output whose elements are apart.
+    pub(crate) const PACKED_RESULT: Self = Self(7);
 
-    /// A plan hands out the planes from this one on, or from the position's if it has no use for those.
-    pub(crate) const FIRST_FREE: Self = Self(11);
+    // The sums of light, of the front and of the back. A plan hands out the planes that follow the
+    // last one that it uses.
+    pub(crate) const DIFFUSE: [Self; 2] = [Self(8), Self(18)];
+    /// Each has room for an alpha.
+    pub(crate) const SPECULAR: [Self; 2] = [Self(11), Self(21)];
+    pub(crate) const AMBIENT: [Self; 2] = [Self(15), Self(25)];
+
+    #[inline(always)]
+    const fn index(self) -> usize {
+        self.0 as usize
+    }
 
     #[inline(always)]
     pub(crate) const fn plus(self, planes: usize) -> Self {
-        assert!(planes < MOST_PLANES - self.0);
-        Self(self.0 + planes)
+        assert!(planes < MOST_PLANES - self.index());
+        Self(self.0 + planes as u32)
     }
 }
 
-/// Room for a tile, and past it for the last slot to be as long as any.
+/// Room for a tile.
 #[repr(C, align(64))]
-pub(crate) struct Scratch(
-    [MaybeUninit<f32>; TILE_BYTES / 4 + (MOST_PLANES + MOST_CHANNELS) * MAX_LANES],
-);
+pub(crate) struct Scratch([MaybeUninit<f32>; SCRATCH_BYTES / 4]);
 
 impl Scratch {
-    #[inline(always)]
-    pub(crate) fn new() -> Self {
-        Self([const { MaybeUninit::uninit() }; _])
-    }
+    /// A constant, since an unoptimised build would copy a function's result several times.
+    pub(crate) const UNSET: Self = Self([MaybeUninit::uninit(); _]);
 }
 
-/// Some of the slots of a tile. Bit `i` is slot `i`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct SlotSet(u64);
-
-impl SlotSet {
-    pub(crate) const EMPTY: Self = Self(0);
-
-    #[inline(always)]
-    fn first(slots: usize) -> Self {
-        Self(u64::MAX >> (64 - slots))
-    }
-
-    /// Without a branch: which slots a light reaches is not predictable.
-    #[inline(always)]
-    pub(crate) fn insert_if<R>(&mut self, slot: Slot<'_, R>, wanted: bool) {
-        self.0 |= slot.bit & u64::from(wanted).wrapping_neg();
-    }
-}
-
-impl BitAnd for SlotSet {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-/// `slots` is from 1 to 64, and `slots * planes` registers take at most [`TILE_BYTES`].
+/// It has at least one slot, and its scratch has room for the last to be as long as any can be.
 #[derive(Clone, Copy)]
 pub(crate) struct Tile<'a, R> {
     first: NonNull<R>,
     planes: usize,
     slots: usize,
-    every_slot: SlotSet,
     scratch: PhantomData<&'a Cell<R>>,
 }
 
@@ -112,17 +86,18 @@ impl<'a, R: Register> Tile<'a, R> {
     #[inline(always)]
     pub(crate) fn new(scratch: &'a mut Scratch, end: Plane, vertices: usize) -> Self {
         // An odd number spreads each plane over all the sets of the cache.
-        let planes = end.0 | 1;
-        let (room, wanted) =
-            (TILE_BYTES / size_of::<R>(), (vertices.wrapping_sub(1) / R::LANES).min(63) + 1);
-        let slots = if wanted * planes <= room { wanted } else { room / planes };
-        Self {
-            first: initialized(scratch).cast(),
-            planes,
-            slots,
-            every_slot: SlotSet::first(slots),
-            scratch: PhantomData,
-        }
+        let planes = if end == Plane::NONE { 0 } else { end.index() | 1 };
+        let (room, after_first) = (
+            SCRATCH_BYTES / size_of::<R>() - MOST_PLANES - MOST_CHANNELS,
+            vertices.saturating_sub(1) / R::LANES,
+        );
+        // The light loop takes slots in pairs.
+        let slots = if after_first.saturating_mul(planes) <= room {
+            after_first + 1
+        } else {
+            (room / planes + 1) & !1
+        };
+        Self { first: initialized(scratch).cast(), planes, slots, scratch: PhantomData }
     }
 
     /// The most vertices that it holds.
@@ -135,7 +110,7 @@ impl<'a, R: Register> Tile<'a, R> {
     #[inline(always)]
     pub(crate) fn holding(&self, vertices: usize) -> Self {
         let slots = vertices.div_ceil(R::LANES).min(self.slots).max(1);
-        Self { slots, every_slot: SlotSet::first(slots), ..*self }
+        Self { slots, ..*self }
     }
 
     #[inline(always)]
@@ -144,36 +119,29 @@ impl<'a, R: Register> Tile<'a, R> {
     }
 
     #[inline(always)]
-    pub(crate) fn every_slot(&self) -> SlotSet {
-        self.every_slot
-    }
-
-    #[inline(always)]
     pub(crate) fn all(&self) -> impl Iterator<Item = Slot<'a, R>> + use<'a, R> {
         let (first, planes, slots) = (self.first, self.planes, self.slots);
         // SAFETY: see the type.
-        unsafe { core::hint::assert_unchecked((1..=64).contains(&slots)) };
+        unsafe { core::hint::assert_unchecked(slots > 0) };
         // SAFETY: it is the start of one of the slots.
         (0..slots).map(
             #[inline(always)]
-            move |index| unsafe { Slot::new(first.add(index * planes), 1 << index) },
+            move |index| unsafe { Slot::new(first.add(index * planes)) },
         )
     }
 
+    /// So many planes from this one, by slot.
     #[inline(always)]
-    pub(crate) fn some(&self, set: SlotSet) -> impl Iterator<Item = Slot<'a, R>> + use<'a, R> {
-        let (first, planes, SlotSet(mut left)) = (self.first, self.planes, set & self.every_slot());
-        core::iter::from_fn(
-            #[inline(always)]
-            move || {
-                (left != 0).then(|| {
-                    let (index, bit) = (left.trailing_zeros() as usize, left & left.wrapping_neg());
-                    left &= left - 1;
-                    // SAFETY: the set was cut down to the slots that there are.
-                    unsafe { Slot::new(first.add(index * planes), bit) }
-                })
-            },
-        )
+    pub(crate) fn registers<Access, const PLANES: usize>(
+        &self,
+        first: Plane,
+    ) -> Registers<'a, R, Access, PLANES> {
+        let (firsts, step) = (
+            each!(i < PLANES => self.first.as_ptr().wrapping_add(first.index() + i).cast()),
+            self.planes * R::LANES,
+        );
+        // SAFETY: the scratch has room for any plane of the last slot, and is shared only as cells.
+        unsafe { Registers::new(firsts, step, (self.slots - 1) * step) }
     }
 }
 
@@ -200,7 +168,6 @@ fn initialized(scratch: &mut Scratch) -> NonNull<f32> {
 pub(crate) struct Slot<'a, R> {
     /// Runs on into the slots that follow, so that no index needs a check in the loop.
     registers: &'a [Cell<R>; MOST_PLANES + MOST_CHANNELS],
-    bit: u64,
 }
 
 impl<R> Clone for Slot<'_, R> {
@@ -213,18 +180,18 @@ impl<R> Copy for Slot<'_, R> {}
 
 impl<R: Register> Slot<'_, R> {
     /// # Safety
-    /// `first` is a register within the first [`TILE_BYTES`] of an initialised scratch.
+    /// `first` starts one of a tile's slots.
     #[inline(always)]
-    unsafe fn new(first: NonNull<R>, bit: u64) -> Self {
+    unsafe fn new(first: NonNull<R>) -> Self {
         // SAFETY: the scratch has this many more registers, and is shared only as cells.
-        Self { registers: unsafe { first.cast().as_ref() }, bit }
+        Self { registers: unsafe { first.cast().as_ref() } }
     }
 
     #[inline(always)]
     fn cell(&self, plane: Plane, channel: usize) -> &Cell<R> {
         assert!(channel < MOST_CHANNELS);
         // SAFETY: a plane is below `MOST_PLANES`.
-        unsafe { self.registers.get_unchecked(plane.0 + channel) }
+        unsafe { self.registers.get_unchecked(plane.index() + channel) }
     }
 
     /// `N` planes from this one.
@@ -262,11 +229,5 @@ impl<R: Register> Slot<'_, R> {
     #[inline(always)]
     pub(crate) fn vector(&self, plane: Plane) -> Vec3<R> {
         Vec3(self.load(plane))
-    }
-
-    /// Adds `color · weight` to a sum of light.
-    #[inline(always)]
-    pub(crate) fn add(&self, sum: Plane, color: Vec3<R>, weight: R) {
-        self.store(sum, color.mul_add(weight, self.vector(sum)).0);
     }
 }

@@ -68,9 +68,7 @@ pub(crate) enum Distortion {
     None,
     /// A scale along the model's axes.
     Diagonal,
-    /// A shear: positions go through an upper triangle, and normals through a lower one.
-    Triangular,
-    /// A flattened model, a homogeneous factor, or the caller's own normal matrix.
+    /// A shear, a flattened model, a homogeneous factor, or the caller's own normal matrix.
     Full,
     /// Positions go through all four rows, and are divided by w.
     Projective,
@@ -180,7 +178,7 @@ impl Frame {
             upper = each!(i < 3 => scale(scalar::IDENTITY[i], squares[i] * inverses[i]));
             lower = each!(i < 3 => scale(scalar::IDENTITY[i], inverses[i]));
         } else {
-            (self.distortion, axes) = (Distortion::Triangular, gram_schmidt(columns)?);
+            (self.distortion, axes) = (Distortion::Full, gram_schmidt(columns)?);
             upper = each!(i < 3 => each!(row < 3 => if row <= i { dot(axes[row], columns[i]) } else { 0.0 }));
             lower = inverse_transpose(upper);
         }

@@ -6,14 +6,11 @@ use super::frame::Frame;
 use crate::math::Vec3;
 use crate::math::matrix::finite;
 use crate::math::scalar::{Vector, dot, unit, widen};
-use crate::scene::{Attenuation, Edge, Light, Place, Rgb};
+use crate::scene::{Attenuation, Edge, Light, Place, Rgb, Spot};
 use crate::simd::{Lanes, Portable, Quad};
 use crate::terms::attenuation::{AttenuationConstants, Reach};
 use crate::terms::cone::{self, ConeConstants, ConePower};
 use crate::terms::specular::OPPOSED;
-
-/// Lights up to this bright count as equally bright, so that changing one involves no other.
-pub(super) const ORDINARY: f32 = 1e6;
 
 /// The terms of the equation that a light has. A directional light has none of the last three:
 /// for it they are constants, which are folded into its colours and the scene's ambient light.
@@ -43,12 +40,6 @@ impl Shape {
         } else {
             Self::DIRECTIONAL
         }
-    }
-
-    /// Whether a range or a cone leaves some vertices out.
-    #[inline]
-    pub(crate) fn is_confined(self) -> bool {
-        self.reach != Reach::Unlimited || self.cone.is_some()
     }
 }
 
@@ -84,8 +75,6 @@ pub(crate) struct PreparedLight {
     pub(crate) shape: Shape,
     #[cfg_attr(not(feature = "wgsl"), expect(dead_code))]
     pub(crate) declared: Shape,
-    /// Its inverse polynomial is not always 1.
-    pub(crate) fades: bool,
     /// Its specular colour is not black.
     pub(crate) shines: bool,
     /// It has a use for `axis`.
@@ -112,13 +101,12 @@ pub(crate) struct PreparedLight {
 
 impl PreparedLight {
     /// It has yet to be [placed](Self::place) and [scaled](Self::scale).
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(light: &Light, viewer: Place) -> Self {
         let declared = Shape::declared(light);
         let mut prepared = Self {
             shape: declared,
             declared,
-            fades: false,
             shines: false,
             has_axis: false,
             ambient: color(light.ambient.unwrap_or_default(), 0.0),
@@ -142,10 +130,9 @@ impl PreparedLight {
         prepared
     }
 
-    #[inline]
+    #[inline(always)]
     fn simplify_point(&mut self, light: &Light) {
         self.shape.ambient = self.ambient != Quad::ZERO;
-        self.fades = light.attenuation.polynomial != [1.0, 0.0, 0.0] || light.attenuation.cap < 1.0;
         if let Some(spot) = &light.spot {
             self.cone = ConeConstants::new(spot.cone.0, spot.axis == [0.0; 3]);
             self.shape.cone = Some(self.cone.power());
@@ -153,13 +140,10 @@ impl PreparedLight {
         }
     }
 
+    #[inline(always)]
     fn simplify_directional(&mut self, light: &Light, l: Vector, viewer: Place) {
         if let Some(spot) = &light.spot {
-            let cone = ConeConstants::new(spot.cone.0, spot.axis == [0.0; 3] || l == [0.0; 3]);
-            let [to_light, axis] =
-                [l, unit(widen(spot.axis))].map(|v| Vec3::<Portable>::uniform(round(v).as_array()));
-            let gap = cone::gap(to_light, Portable::splat(1.0), axis);
-            let factor: Quad = cast(cone.factor(gap, cone.power()).keep(cone.contains(gap)));
+            let factor = constant_cone(spot, l);
             for color in [&mut self.ambient, &mut self.diffuse, &mut self.specular] {
                 *color = finite(*color * factor);
             }
@@ -193,19 +177,21 @@ impl PreparedLight {
         }
     }
 
-    /// The size of its greatest colour, by channel, if that is not [`ORDINARY`].
-    #[inline]
-    pub(super) fn brightest(&self) -> Quad {
-        [self.ambient, self.diffuse, self.specular]
-            .into_iter()
-            .fold(Quad::splat(ORDINARY), |most, color| most.fast_max(color.abs()))
-    }
-
     /// What it adds to the ambient light of every vertex.
     #[inline]
     pub(super) fn constant_ambient(&self) -> Quad {
         if self.shape.at_point { Quad::ZERO } else { self.ambient }
     }
+}
+
+/// What a cone leaves of a directional light.
+#[cold]
+fn constant_cone(spot: &Spot, l: Vector) -> Quad {
+    let cone = ConeConstants::new(spot.cone.0, spot.axis == [0.0; 3] || l == [0.0; 3]);
+    let [to_light, axis] =
+        [l, unit(widen(spot.axis))].map(|v| Vec3::<Portable>::uniform(round(v).as_array()));
+    let gap = cone::gap(to_light, Portable::splat(1.0), axis);
+    cast(cone.factor(gap, cone.power()).keep(cone.contains(gap)))
 }
 
 #[inline]

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use smallvec::SmallVec;
 
 use super::frame::Frame;
-use super::light::{ORDINARY, PreparedLight, color};
+use super::light::{PreparedLight, Shape, color};
 use crate::math::matrix::finite;
 use crate::scene::{Light, Setting};
 use crate::simd::{MAX_LANES, Quad};
@@ -20,6 +20,33 @@ const FEW_RANGED: usize = 8;
 /// The x, y, z and squared reach of some lights, as four planes.
 pub(crate) type Spheres = [[f32; MAX_LANES]; 4];
 
+/// The light loop takes this many at a time. Only its general copy can go on from earlier sums.
+pub(crate) const LIGHTS_PER_PASS: usize = 64;
+
+/// The kinds of light that a copy of the light loop is for. Each includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kinds {
+    #[default]
+    Directional,
+    /// Point lights with no ambient colour, range or cone.
+    Bare,
+    /// Point lights with an ambient colour and a hard range, as OpenGL and Direct3D have them.
+    Ranged,
+    Any,
+}
+
+impl Kinds {
+    #[inline]
+    fn of(light: &PreparedLight) -> Self {
+        match light.shape {
+            Shape { at_point: false, .. } => Self::Directional,
+            Shape { cone: None, reach: Reach::Unlimited, ambient: false, .. } => Self::Bare,
+            Shape { cone: None, reach: Reach::Unlimited | Reach::Hard, .. } => Self::Ranged,
+            _ => Self::Any,
+        }
+    }
+}
+
 /// What at least one light has.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Traits {
@@ -27,7 +54,6 @@ pub(crate) struct Traits {
     /// Ambient light that differs from vertex to vertex.
     pub(crate) ambient: bool,
     pub(crate) shines: bool,
-    pub(crate) point_shines: bool,
     pub(crate) specular_alpha: bool,
 }
 
@@ -38,7 +64,6 @@ impl Traits {
             at_point: self.at_point | light.shape.at_point,
             ambient: self.ambient | light.shape.ambient,
             shines: self.shines | light.shines,
-            point_shines: self.point_shines | light.shines & light.shape.at_point,
             specular_alpha: self.specular_alpha | (light.specular.as_array()[3] != 0.0),
         }
     }
@@ -48,11 +73,9 @@ impl Traits {
 pub(crate) struct Lights {
     pub(crate) each: SmallVec<[PreparedLight; INLINE_LIGHTS]>,
     pub(crate) any: Traits,
+    pub(crate) kinds: Kinds,
     /// The scene's ambient light, plus that of its directional lights.
     pub(crate) ambient: Quad,
-    /// The greatest colour of a material whose product with each light's is finite. An infinite
-    /// one would make a NaN of a weight of 0, but only where that was not skipped.
-    pub(crate) greatest_factor: Quad,
     /// Empty unless the lights are culled.
     pub(crate) spheres: Vec<Spheres>,
 }
@@ -81,12 +104,7 @@ impl Lights {
     ) {
         let new = prepare(light, setting, frame);
         let share = |light: &PreparedLight| {
-            (
-                Traits::default().with(light),
-                light.constant_ambient(),
-                light.shape.reach,
-                light.brightest(),
-            )
+            (Traits::default().with(light), light.constant_ambient(), light.shape)
         };
         let shares_differ = share(&self.each[index]) != share(&new);
         self.each[index] = new;
@@ -114,14 +132,13 @@ impl Lights {
     fn summarize(&mut self, setting: &Setting) {
         let (mut any, mut ambient, mut ranged) =
             (Traits::default(), color(setting.ambient, 0.0), 0);
-        let mut brightest = Quad::splat(ORDINARY);
         for light in &self.each {
-            brightest = brightest.fast_max(light.brightest());
             (any, ambient) = (any.with(light), finite(ambient + light.constant_ambient()));
             ranged += usize::from(light.shape.reach != Reach::Unlimited);
         }
-        (self.any, self.ambient, self.greatest_factor) =
-            (any, ambient, Quad::splat(0.999_999 * f32::MAX) / brightest);
+        (self.any, self.ambient) = (any, ambient);
+        let kinds = self.each.iter().map(Kinds::of).max().unwrap_or_default();
+        self.kinds = if self.each.len() > LIGHTS_PER_PASS { Kinds::Any } else { kinds };
         self.spheres.clear();
         if ranged > FEW_RANGED {
             self.spheres.resize(self.each.len().div_ceil(MAX_LANES), Spheres::default());

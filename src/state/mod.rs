@@ -14,7 +14,7 @@ use self::light::Anchor;
 pub(crate) use self::light::PreparedLight;
 #[cfg(feature = "wgsl")]
 pub(crate) use self::light::Shape;
-pub(crate) use self::lights::{Lights, Spheres};
+pub(crate) use self::lights::{Kinds, LIGHTS_PER_PASS, Lights, Spheres};
 pub(crate) use self::side::Side;
 use crate::math::matrix::Matrix4;
 use crate::scene::{Fog, Highlight, Light, Material, Normals, Projection, Scene, Setting};
@@ -32,7 +32,11 @@ pub(crate) struct State {
     pub(crate) lights: Lights,
     pub(crate) front: Side,
     back: Option<Side>,
-    pub(crate) sides_share_highlight: bool,
+    /// Where N·L stops.
+    pub(crate) diffuse_cap: f32,
+    /// With unit normals it is 1: rounding can leave a base above that, and a huge exponent would
+    /// make much of it.
+    pub(crate) largest_base: f32,
     /// Phong makes so much of the length of a normal that is not normalised that the rounding in
     /// a rotation shows.
     needs_exact_frame: bool,
@@ -53,7 +57,8 @@ impl State {
             lights: Lights::default(),
             front: Side::new(material),
             back: None,
-            sides_share_highlight: false,
+            diffuse_cap: 0.0,
+            largest_base: 0.0,
             needs_exact_frame: false,
             clip: None,
             fog: None,
@@ -70,12 +75,6 @@ impl State {
     #[inline]
     pub(crate) fn back(&self) -> &Side {
         self.back.as_ref().unwrap_or(&self.front)
-    }
-
-    #[inline]
-    pub(crate) fn may_shine(&self) -> bool {
-        self.lights.any.shines
-            && (self.front.highlight != Highlight::None || self.back().highlight != Highlight::None)
     }
 
     /// Takes a matrix if it is rigid, which proves it valid too. Otherwise nothing changes.
@@ -97,7 +96,7 @@ impl State {
         self.follow_frame(unit);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_materials(
         &mut self,
         front: Option<&Material>,
@@ -107,7 +106,10 @@ impl State {
             self.front = Side::new(front);
         }
         if let Some(back) = back {
-            self.back = back.map(Side::new);
+            match back {
+                Some(back) => self.back = Some(Side::new(back)),
+                None => self.back = None,
+            }
         }
         if self.compare_sides() {
             self.set_pose(self.pose);
@@ -149,7 +151,6 @@ impl State {
     fn compare_sides(&mut self) -> bool {
         let (front, back) = (&self.front, self.back());
         let has_phong = front.highlight == Highlight::Phong || back.highlight == Highlight::Phong;
-        self.sides_share_highlight = front.shares_highlight_with(back);
         let exact = has_phong && self.setting.normals != Normals::Normalized;
         core::mem::replace(&mut self.needs_exact_frame, exact) != exact
     }
@@ -178,6 +179,10 @@ impl State {
     }
 
     fn take_lights(&mut self, lights: &[Light]) {
+        let is_normalized = self.setting.normals == Normals::Normalized;
+        self.diffuse_cap =
+            if self.setting.cap_diffuse && !is_normalized { 1.0 } else { f32::INFINITY };
+        self.largest_base = if is_normalized { 1.0 } else { f32::MAX };
         self.viewer = self.viewer_anchor.in_frame(&self.frame);
         self.lights.set_all(lights, &self.setting, &self.frame);
     }

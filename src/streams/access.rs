@@ -8,11 +8,11 @@
 
 use core::marker::PhantomData;
 use core::ops::Range;
-use core::ptr::null_mut;
 
 use bytemuck::cast;
 
 use super::format::Format;
+use super::registers::Registers;
 use super::view::{Exclusive, Shared, Storage, View};
 use crate::simd::{Quad, Register, each};
 
@@ -46,7 +46,7 @@ pub(crate) struct Strip<'a, Access> {
 
 impl<Access: Copy> View<'_, Access> {
     /// Those of the vertices in `range`, which is not empty.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn elements(&self, &Range { start, end }: &Range<usize>) -> Elements<'_, Access> {
         let count = end.wrapping_sub(start);
         let is_within = start < end && self.len().is_some_and(|len| end <= len);
@@ -65,20 +65,17 @@ impl<Access: Copy> View<'_, Access> {
 }
 
 impl<Access: Copy> View<'_, Access> {
-    /// Where the elements of some vertices lie, for prefetching. The addresses need not be valid.
+    /// The address and the stride of a vertex's element, or of each of its planes, for
+    /// prefetching. They need not be valid.
     #[inline]
-    pub(crate) fn spans(&self, vertices: &Range<usize>) -> impl Iterator<Item = Range<*const u8>> {
-        let (firsts, stride) = match *self.storage() {
-            Storage::Planar(planes) => (planes.map(<*mut f32>::cast), 4),
+    pub(super) fn starts(&self, vertex: usize) -> impl Iterator<Item = (*const u8, usize)> {
+        let found = match *self.storage() {
             Storage::Interleaved { first, stride, .. } if stride <= 2 * WIDEST_ROW_STRIDE => {
-                ([first, null_mut(), null_mut(), null_mut()], stride)
+                Some((first.wrapping_add(vertex * stride).cast_const(), stride))
             }
-            _ => ([null_mut(); 4], 0),
+            _ => None,
         };
-        let [start, end] = [vertices.start * stride, vertices.end * stride];
-        firsts.into_iter().take_while(|first: &*mut u8| !first.is_null()).map(move |first| {
-            first.wrapping_add(start).cast_const()..first.wrapping_add(end).cast_const()
-        })
+        found.into_iter()
     }
 }
 
@@ -94,15 +91,23 @@ macro_rules! each_register {
     }};
 }
 
-impl<Access> Planes<'_, Access> {
-    #[inline(always)]
+impl<'a, Access> Planes<'a, Access> {
+    /// The first three planes, of which there must be at least a register's worth.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn registers<R: Register>(self) -> Registers<'a, R, Access, 3> {
+        assert!(self.count >= R::LANES);
+        // SAFETY: the last register ends with the last float.
+        unsafe { Registers::new(self.firsts(), R::LANES, self.count - R::LANES) }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn firsts<const N: usize>(&self) -> [*mut f32; N] {
         assert!(!self.planes[N - 1].is_null());
         each!(i < N => self.planes[i].wrapping_add(self.start))
     }
 
     /// Gives `take` each slot with a register from each of the first `N` planes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn read<R: Register, const N: usize, Slot>(
         self,
         slots: impl Iterator<Item = Slot>,
@@ -131,7 +136,7 @@ impl<Access> Planes<'_, Access> {
 impl Planes<'_, Exclusive> {
     /// Writes `map` of the first three planes of `from` to the first `N` planes, which may be the
     /// same ones. There must be at least a register's worth.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn map_from<R: Register, const N: usize>(
         self,
         from: Planes<'_, Shared>,
@@ -166,7 +171,7 @@ impl Planes<'_, Exclusive> {
     }
 
     /// Writes what `give` makes of each slot to the first `N` planes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn write<R: Register, const N: usize, Slot>(
         self,
         slots: impl Iterator<Item = Slot>,
@@ -196,7 +201,7 @@ impl<Access> Strip<'_, Access> {
     /// each element's 32-bit word `w`, and what lies past `BYTES` is unspecified.
     ///
     /// `ROW` is the least of 4, 8 and 16 that holds them: what one load can take.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn read<R: Register, const BYTES: usize, const ROW: usize, Slot>(
         self,
         slots: impl Iterator<Item = Slot>,
@@ -230,9 +235,17 @@ impl<Access> Strip<'_, Access> {
     }
 }
 
-impl Strip<'_, Exclusive> {
+impl<'a> Strip<'a, Exclusive> {
+    /// Packed words, of which there must be at least a register's worth.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn registers<R: Register>(self) -> Registers<'a, R, Exclusive, 1> {
+        assert!(self.count >= R::LANES && self.stride == 4 && self.format.size() == 4);
+        // SAFETY: the last register ends with the last word.
+        unsafe { Registers::new([self.first.cast()], R::LANES, self.count - R::LANES) }
+    }
+
     /// The inverse of [`read`](Self::read), for 1, 4, 12 or 16 bytes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn write<R: Register, const BYTES: usize, Slot>(
         self,
         slots: impl Iterator<Item = Slot>,
@@ -272,7 +285,7 @@ impl Strip<'_, Exclusive> {
 ///
 /// # Safety
 /// `ROW` bytes are readable at the address of each lane but the last, and `BYTES` at the last's.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 unsafe fn gather<R: Register, const BYTES: usize, const ROW: usize>(
     address: impl Fn(usize) -> *mut u8,
 ) -> [R; 4] {
@@ -293,7 +306,7 @@ unsafe fn gather<R: Register, const BYTES: usize, const ROW: usize>(
 ///
 /// # Safety
 /// `BYTES` bytes are writable at the address of each lane.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 unsafe fn scatter<R: Register, const BYTES: usize>(
     words: [R; 4],
     address: impl Fn(usize) -> *mut u8,
@@ -312,7 +325,7 @@ unsafe fn scatter<R: Register, const BYTES: usize>(
 ///
 /// # Safety
 /// `BYTES` bytes at `from` are readable.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 unsafe fn load<const BYTES: usize>(from: *const u8) -> [u32; 4] {
     // SAFETY: each arm reads bytes 0..BYTES, unaligned.
     unsafe {
@@ -334,7 +347,7 @@ unsafe fn load<const BYTES: usize>(from: *const u8) -> [u32; 4] {
 ///
 /// # Safety
 /// `BYTES` bytes at `to` are writable.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 unsafe fn store<const BYTES: usize>(words: Quad, to: *mut u8) {
     let [x, _, z, _]: [u32; 4] = cast(words);
     // SAFETY: each arm writes bytes 0..BYTES, unaligned.

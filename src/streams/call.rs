@@ -27,12 +27,6 @@ impl<'a> Call<'a> {
         }
         Ok(Self { vertices, outputs, present: read.present.union(written.present), len })
     }
-
-    /// An input that is among those `present`.
-    #[inline(always)]
-    pub(crate) fn input(&self, stream: Stream) -> Option<&'a View<'a, Shared>> {
-        self.vertices.get(stream).filter(|_| self.present.has(stream))
-    }
 }
 
 /// Returns the length, which is the first output's.

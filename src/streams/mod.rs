@@ -8,8 +8,10 @@ mod input;
 mod output;
 mod outputs;
 mod raw;
+mod registers;
 mod soa;
 mod survey;
+mod upcoming;
 mod view;
 
 pub(crate) use access::{Elements, Planes, Strip};
@@ -20,5 +22,7 @@ pub use in_place::InPlace;
 pub use input::{Input, Vertices};
 pub use output::Output;
 pub use outputs::Outputs;
+pub(crate) use registers::Registers;
 pub use soa::VertexBuffer;
+pub(crate) use upcoming::Upcoming;
 pub(crate) use view::{Exclusive, Shared, View};

@@ -12,7 +12,7 @@ use core::ptr::null_mut;
 
 use super::format::{Field, Format, Handling};
 use crate::error::Flaw;
-use crate::simd::each;
+use crate::simd::{MAX_LANES, each};
 
 /// The size that is assumed of memory that Rust does not own.
 const LARGEST_BUFFER: usize = isize::MAX as usize;
@@ -70,6 +70,24 @@ impl<'a> View<'a, Shared> {
 }
 
 impl View<'_, Shared> {
+    #[inline(always)]
+    pub(crate) fn is_planar(&self) -> bool {
+        matches!(self.storage, Storage::Planar(_))
+    }
+
+    /// Whether the first element of either is also one of the other's.
+    #[inline]
+    pub(crate) fn shares_a_plane_with(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|view| match view.storage {
+            Storage::Planar([x, y, z, _]) => [x, y, z],
+            Storage::Interleaved { first, .. } => [first.cast(); 3],
+            _ => [null_mut(); 3],
+        });
+        own.iter().fold(false, |any, plane| {
+            any | (*plane == others[0]) | (*plane == others[1]) | (*plane == others[2])
+        })
+    }
+
     /// Four floats in place of three, if the fourth is each element of `next`.
     #[inline(always)]
     pub(crate) fn joined_with(&self, next: &Self) -> Option<Self> {
@@ -103,6 +121,13 @@ impl<'a> View<'a, Exclusive> {
     pub(crate) fn as_shared(&self) -> &View<'a, Shared> {
         // SAFETY: the two differ only in a marker, and `repr(C)` gives them one layout.
         unsafe { &*core::ptr::from_ref(self).cast() }
+    }
+
+    /// Whether it is planes or packed words, and long enough for a register to be written whole.
+    #[inline(always)]
+    pub(crate) fn takes_registers(&self) -> bool {
+        self.len >= MAX_LANES
+            && matches!(self.storage, Storage::Planar(_) | Storage::Interleaved { stride: 4, .. })
     }
 
     /// Its channels, less an alpha that it keeps.

@@ -63,7 +63,7 @@ impl<S: Copy> AttenuationConstants<S> {
     ///
     /// Only its ambient colour shows that a light on the vertex is at 0 and not at √[`TINY`], so
     /// only a light that `has_ambient` pays for taking that back out.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn inverse_polynomial<L: Lanes<Scalar = S>>(
         &self,
         distance_squared: L,
@@ -80,22 +80,28 @@ impl<S: Copy> AttenuationConstants<S> {
         L::uniform(self.least_denominator).max(denominator).recip_estimate()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn reaches<L: Lanes<Scalar = S>>(&self, distance_squared: L) -> L::Mask {
         L::uniform(self.reach_squared).gt(distance_squared)
     }
 
-    /// 0 beyond the range r. Within it: 1, or `1 − (d / r)⁴`, or `min((1 − (d / r)²) / 0.36, 1)`.
-    #[inline(always)]
-    pub(crate) fn window<L: Lanes<Scalar = S>>(&self, distance_squared: L, reach: Reach) -> L {
+    /// 0 beyond the range r. Within it, `falloff` times 1, `1 − (d / r)⁴` or
+    /// `min((1 − (d / r)²) / 0.36, 1)`.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn windowed<L: Lanes<Scalar = S>>(
+        &self,
+        falloff: L,
+        distance_squared: L,
+        reach: Reach,
+    ) -> L {
         let (zero, one) = (L::splat(0.0), L::splat(1.0));
         let ratio =
             (distance_squared * L::uniform(self.inverse_range_squared)).named("ratio_squared");
-        let window = match reach {
-            Reach::Unlimited | Reach::Hard => one,
-            Reach::Smooth => ratio.neg_mul_add(ratio, one).max(zero),
-            Reach::Faded => ((one - ratio) * L::splat(1.0 / 0.36)).max(zero).min(one),
+        let within = match reach {
+            Reach::Unlimited | Reach::Hard => falloff,
+            Reach::Smooth => falloff * ratio.neg_mul_add(ratio, one).max(zero),
+            Reach::Faded => falloff * ((one - ratio) * L::splat(1.0 / 0.36)).max(zero).min(one),
         };
-        window.keep(self.reaches(distance_squared))
+        within.keep(self.reaches(distance_squared))
     }
 }

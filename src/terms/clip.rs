@@ -5,7 +5,7 @@ use crate::scene::{ClipSpace, Viewport};
 use crate::simd::{Register, each};
 
 /// An integer in each lane, with a bit for each of x < −w, x > w, y < −w, y > w, z < near, z > w.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn codes<R: Register>([x, y, z, w]: [R; 4], space: ClipSpace) -> R {
     let near = if space == ClipSpace::OpenGl { -w } else { R::splat(0.0) };
     let (values, lows) = ([x, y, z], [-w, -w, near]);
@@ -39,7 +39,7 @@ impl Window {
     }
 
     /// x, y, depth and 1 / w. They are finite even where w is 0.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn position<R: Register>(&self, clip: [R; 4]) -> [R; 4] {
         let inverse = (R::splat(1.0) / clip[3]).finite();
         let [x, y, z] = each!(i < 3 => (clip[i] * inverse).mul_add(R::splat(self.scale[i]), R::splat(self.offset[i])).finite());

@@ -1,5 +1,6 @@
 //! From the sums of light to the colours written: `surface · (Me + occlusion · lit)`.
 
+use crate::math::Vec3;
 use crate::scene::{ColorSource, Term};
 use crate::simd::{Lanes, each};
 use crate::stream::{Stream, StreamSet};
@@ -15,7 +16,7 @@ pub(crate) struct Tints(u32);
 impl Tints {
     const REPLACES: u8 = 4;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn new(sources: [ColorSource; 4]) -> Self {
         Self(u32::from_le_bytes(each!(term < 4 => match sources[term] {
             ColorSource::Material => 0,
@@ -27,7 +28,7 @@ impl Tints {
     }
 
     /// By term: its tint in a call that has these streams.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn among(self, present: StreamSet) -> [u8; 4] {
         let tints =
             u32::from(present.has(TINT_STREAMS[0])) | u32::from(present.has(TINT_STREAMS[1])) << 1;
@@ -35,50 +36,43 @@ impl Tints {
     }
 
     /// Whether its vertex colour takes the material colour's place, and does not multiply it.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn replaces(self, term: Term) -> bool {
         self.0.to_le_bytes()[term as usize] & Self::REPLACES != 0
     }
 }
 
-/// Arithmetic on colours: a plan turns it into stages, and the WGSL into expressions.
-pub(crate) trait Mixer {
-    type Color;
-    /// A value of each vertex.
-    type Factor;
+/// `start + Σ factor · sum`, over the ambient, diffuse and specular sums that there are.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub(crate) fn weigh<L: Lanes>(
+    start: Vec3<L>,
+    sums: [Option<Vec3<L>>; 3],
+    factors: [Vec3<L>; 3],
+) -> Vec3<L> {
+    let mut color = start;
+    let _ = each!(term < 3 => if let Some(sum) = sums[term] {
+        color = sum.times_add(factors[term], color);
+    });
+    color
+}
 
-    /// `color · factor + addend`.
-    fn mul_add(
-        &mut self,
-        color: Self::Color,
-        factor: Self::Factor,
-        addend: Option<Self::Color>,
-    ) -> Self::Color;
-
-    /// `surface · (emitted + occlusion · (plain + Σ sum · tint))`.
-    ///
-    /// Without occlusion, what the material emits is already in one of the sums.
-    #[inline(always)]
-    fn mix(
-        &mut self,
-        plain: Self::Color,
-        tinted: impl IntoIterator<Item = Option<(Self::Color, Self::Factor)>>,
-        occlusion: Option<(Self::Factor, Option<Self::Color>)>,
-        surface: Option<Self::Factor>,
-    ) -> Self::Color {
-        let mut color = plain;
-        for (sum, tint) in tinted.into_iter().flatten() {
-            color = self.mul_add(sum, tint, Some(color));
-        }
-        if let Some((occlusion, emitted)) = occlusion {
-            color = self.mul_add(color, occlusion, emitted);
-        }
-        if let Some(surface) = surface { self.mul_add(color, surface, None) } else { color }
-    }
+/// `surface · (emitted + occlusion · lit)`. Without occlusion, what is emitted is already in `lit`.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub(crate) fn expose<L: Lanes>(
+    lit: Vec3<L>,
+    occluded: Option<(L, Vec3<L>)>,
+    surface: Option<Vec3<L>>,
+) -> Vec3<L> {
+    let color = if let Some((occlusion, emitted)) = occluded {
+        lit.mul_add(occlusion, emitted)
+    } else {
+        lit
+    };
+    if let Some(surface) = surface { color * surface } else { color }
 }
 
 /// Clamps to [0, 1], or else keeps an overflow finite: +∞ saturates, and −∞ or NaN becomes 0.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn settle<L: Lanes>(value: L, clamp: bool) -> L {
     let zero = L::splat(0.0);
     if clamp {

@@ -32,20 +32,20 @@ pub(crate) struct ConeConstants<S> {
 }
 
 /// `|L + axis|²`. A zero L has ρ = 0.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn gap<L: Lanes>(to_light: Vec3<L>, distance_squared: L, axis: Vec3<L>) -> L {
     let chord = to_light.mul_add(distance_squared.rsqrt_quick(), axis).named("chord");
     L::select(exists(distance_squared), chord.dot(chord), L::splat(RIGHT_ANGLE as f32)).named("gap")
 }
 
 impl<S: Copy> ConeConstants<S> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn contains<L: Lanes<Scalar = S>>(&self, gap: L) -> L::Mask {
         L::uniform(self.gap_below).gt(gap)
     }
 
     /// The cone's factor, where it [contains](Self::contains) the vertex.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn factor<L: Lanes<Scalar = S>>(&self, gap: L, power: ConePower) -> L {
         let ramp = gap.neg_mul_add(L::uniform(self.slope), L::uniform(self.peak));
         let ramp = ramp.max(L::uniform(self.least)).min(L::uniform(self.most)).named("ramp");

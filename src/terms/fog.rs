@@ -36,7 +36,7 @@ impl FogConstants {
     }
 
     /// At the finite depth or distance `c`. `kind` is its own, given apart so that it is a constant.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn factor<L: Lanes<Scalar = f32>>(&self, c: L, kind: FogKind) -> L {
         let (rate, two, to_base_two) = (L::uniform(self.rate), L::splat(2.0), L::splat(-LOG2_E));
         let factor = match kind {

@@ -6,7 +6,7 @@ use crate::simd::{Lanes, each};
 /// The nine coefficients times 1, x, y, z, xy, yz, z², zx and x² − y², and at least `floor`.
 ///
 /// `rows` turn the normal from the model's frame back into the space of the lights.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn harmonics<L: Lanes>(
     normal: Vec3<L>,
     rows: &[[L::Scalar; 4]; 3],

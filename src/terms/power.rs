@@ -5,61 +5,59 @@ use core::ops::Range;
 use crate::math::TINY;
 use crate::simd::{Lanes, each};
 
-/// How a highlight's base is raised to the shininess.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Method {
-    /// A quartic is the highlight itself: shininess 0, 1, 2 or 3.
-    Polynomial,
-    /// A quartic is fitted to the highlight's fourth root, which is far smoother than it is.
-    Fitted,
-    General,
-}
-
 /// Each function here takes twice the base, which is what its Newton step leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Power {
-    pub(crate) method: Method,
+    /// The quartic is fitted to the highlight's fourth root, which is far smoother than it is.
+    /// Otherwise it is the highlight itself, for shininess 0, 1, 2 or 3.
+    is_root: bool,
     pub(crate) shininess: f32,
     /// In 2 − 2·base, constant first.
     quartic: [f32; 5],
     /// A highlight shows only above this.
     pub(crate) visible_above: f32,
-    /// A fit holds only up to this, which just a normal longer than 1 can pass.
+    /// The quartic holds only up to this, which just a normal longer than 1 can pass. For a
+    /// shininess that has no quartic, every base passes it.
     pub(crate) fit_end: f32,
 }
 
 impl Power {
     /// For a material that has no highlight.
     pub(crate) const UNUSED: Self = Self {
-        method: Method::General,
+        is_root: false,
         shininess: 0.0,
         quartic: [0.0; 5],
         visible_above: 0.0,
         fit_end: 0.0,
     };
 
-    #[inline]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn new(shininess: f32) -> Self {
         if let Some(band) = BANDS.iter().find(|band| band.shininess.contains(&shininess)) {
             return band.fit(shininess);
         }
+        Self::unfitted(shininess)
+    }
+
+    #[inline(never)]
+    fn unfitted(shininess: f32) -> Self {
         let faintest =
             if shininess > 0.0 { 2.0 * libm::exp(-FAINTEST / f64::from(shininess)) } else { 0.0 };
         // (1 − gap / 2)^shininess, multiplied out.
-        let (method, quartic) = match shininess {
-            0.0 => (Method::Polynomial, [1.0, 0.0, 0.0, 0.0, 0.0]),
-            1.0 => (Method::Polynomial, [1.0, -0.5, 0.0, 0.0, 0.0]),
-            2.0 => (Method::Polynomial, [1.0, -1.0, 0.25, 0.0, 0.0]),
-            3.0 => (Method::Polynomial, [1.0, -1.5, 0.75, -0.125, 0.0]),
-            _ => (Method::General, [0.0; 5]),
+        let (fit_end, quartic) = match shininess {
+            0.0 => (f32::MAX, [1.0, 0.0, 0.0, 0.0, 0.0]),
+            1.0 => (f32::MAX, [1.0, -0.5, 0.0, 0.0, 0.0]),
+            2.0 => (f32::MAX, [1.0, -1.0, 0.25, 0.0, 0.0]),
+            3.0 => (f32::MAX, [1.0, -1.5, 0.75, -0.125, 0.0]),
+            _ => (0.0, [0.0; 5]),
         };
         // Under a huge exponent the threshold would round to a base of 1, and hide that too.
         let visible_above = (faintest as f32).clamp(TINY, 1.999_99);
-        Self { method, shininess, quartic, visible_above, fit_end: f32::MAX }
+        Self { is_root: false, shininess, quartic, visible_above, fit_end }
     }
 
-    #[inline(always)]
-    pub(crate) fn polynomial<L: Lanes<Scalar = f32>>(&self, twice_base: L) -> L {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn polynomial<L: Lanes<Scalar = f32>>(&self, twice_base: L) -> L {
         let (gap, [c0, c1, c2, c3]) =
             (L::splat(2.0) - twice_base, each!(i < 4 => L::uniform(self.quartic[i])));
         L::uniform(self.quartic[4])
@@ -69,17 +67,16 @@ impl Power {
             .mul_add(gap, c0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn fitted<L: Lanes<Scalar = f32>>(&self, twice_base: L) -> L {
         let root = self.polynomial(twice_base);
-        let square = root * root;
-        square * square
+        if self.is_root { (root * root) * (root * root) } else { root }
     }
 }
 
 /// By `pow`. With unit normals `largest_base` is 1: rounding can leave a cosine above that, and a
 /// huge exponent would make much of it.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn general<L: Lanes>(twice_base: L, shininess: L::Scalar, largest_base: L) -> L {
     // WGSL leaves the power of a base at or below 0 undefined.
     (twice_base * L::splat(0.5)).min(largest_base).max(L::splat(TINY)).pow(L::uniform(shininess))
@@ -145,7 +142,7 @@ impl Band {
         let at = |[a, b, c, d, e]: Quartic| (a + b * x) + (x * x) * ((c + d * x) + (x * x) * e);
         let powers = [1.0, s, square, square * s, square * square];
         Power {
-            method: Method::Fitted,
+            is_root: true,
             shininess,
             quartic: five!(k => (powers[k] * at(self.coefficients[k])) as f32),
             visible_above: at(self.visible_above) as f32,

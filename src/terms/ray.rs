@@ -12,7 +12,7 @@ pub(crate) struct Ray<L> {
 }
 
 impl<L: Lanes> Ray<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn to_point(light: Vec3<L>, position: Vec3<L>) -> Self {
         let to_light = (light - position).named("to_light");
         Self {
@@ -21,14 +21,14 @@ impl<L: Lanes> Ray<L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn along(to_light: Vec3<L>) -> Self {
         Self { to_light, distance_squared: None }
     }
 }
 
 /// Where the vector of this squared length is not zero.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn exists<L: Lanes>(length_squared: L) -> L::Mask {
     length_squared.gt(L::splat(2.0 * TINY))
 }

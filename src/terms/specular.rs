@@ -38,37 +38,37 @@ impl Gate<f32> {
 
 /// What every light's highlight needs of the viewer, worked out once per vertex.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight<L> {
+pub(crate) struct Sight<L: Lanes> {
     /// Phong: V reflected about N, so that R·V is its product with L. Blinn: unit V.
     pub(crate) vector: Vec3<L>,
-    /// The gate's bias, or where N or V is zero one that hides every base.
-    pub(crate) bias: L,
+    /// Where neither N nor V is zero.
+    pub(crate) exists: L::Mask,
     /// Phong: the squared length of V.
     pub(crate) squared: L,
 }
 
 impl<L: Lanes> Sight<L> {
-    /// `2(N·V)N − V`. A `normalized` normal is divided by its length once more, since the
-    /// reflection makes four times as much of its rounding.
-    #[inline(always)]
-    pub(crate) fn phong(to_viewer: Vec3<L>, normal: Vec3<L>, normalized: bool, bias: L) -> Self {
+    /// `2(N·V)N − V`. A normal that is to be `normalized` is given as it was before, since the
+    /// reflection would make four times as much of the rounding.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn phong(to_viewer: Vec3<L>, normal: Vec3<L>, normalized: bool) -> Self {
         let along = normal.dot(to_viewer).named("view_along_normal");
         let twice =
             if normalized { (along + along) / normal.length_squared() } else { along + along };
-        Self::new(normal.mul_add(twice.named("reflection"), -to_viewer), to_viewer, normal, bias)
+        Self::new(normal.mul_add(twice.named("reflection"), -to_viewer), to_viewer, normal)
     }
 
-    #[inline(always)]
-    pub(crate) fn blinn(to_viewer: Vec3<L>, normal: Vec3<L>, is_unit: bool, bias: L) -> Self {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn blinn(to_viewer: Vec3<L>, normal: Vec3<L>, is_unit: bool) -> Self {
         let unit = if is_unit { to_viewer } else { super::transform::normalize(to_viewer) };
-        Self::new(unit, to_viewer, normal, bias)
+        Self::new(unit, to_viewer, normal)
     }
 
-    #[inline(always)]
-    fn new(vector: Vec3<L>, to_viewer: Vec3<L>, normal: Vec3<L>, bias: L) -> Self {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn new(vector: Vec3<L>, to_viewer: Vec3<L>, normal: Vec3<L>) -> Self {
         let squared = to_viewer.length_squared().named("view_squared");
-        let bias = L::select(exists(normal.length_squared().min(squared)), bias, L::splat(-HUGE));
-        Self { vector: vector.named("sight"), bias: bias.named("bias"), squared }
+        let exists = exists(normal.length_squared().min(squared));
+        Self { vector: vector.named("sight"), exists, squared }
     }
 }
 
@@ -81,7 +81,7 @@ pub(crate) struct Cosine<L> {
 
 impl<L: Lanes> Cosine<L> {
     /// R·V.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn phong(ray: Ray<L>, sight: &Sight<L>) -> Self {
         let lengths = match ray.distance_squared {
             Some(distance_squared) => distance_squared.mul_add(sight.squared, L::splat(TINY)),
@@ -91,7 +91,7 @@ impl<L: Lanes> Cosine<L> {
     }
 
     /// N·H, and where H is not zero.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn blinn(ray: Ray<L>, sight: &Sight<L>, normal: Vec3<L>) -> (Self, L::Mask) {
         let (half, noise) = match ray.distance_squared {
             // d·(L + V), which spares normalising L. A zero L leaves it under the noise too.
@@ -107,10 +107,12 @@ impl<L: Lanes> Cosine<L> {
     }
 
     /// Twice the cosine, plus `bias`. The factor of 2 is left over from a Newton step.
-    #[inline(always)]
-    pub(crate) fn twice(self, bias: L) -> L {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn twice(self, bias: Option<L>) -> L {
         let scale = self.lengths.rsqrt_rough().named("scale");
         let correction = (self.lengths * scale).neg_mul_add(scale, L::splat(3.0));
-        (self.product * scale).mul_add(correction, bias).named("twice_base")
+        let rough = self.product * scale;
+        if let Some(bias) = bias { rough.mul_add(correction, bias) } else { rough * correction }
+            .named("twice_base")
     }
 }

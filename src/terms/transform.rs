@@ -8,13 +8,11 @@ use crate::simd::{Lanes, each};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pattern {
     Diagonal,
-    Upper,
-    Lower,
     Full,
 }
 
 /// The product with the upper 3×3 of the matrix that has these columns.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn linear<L: Lanes>(
     Vec3(vector): Vec3<L>,
     columns: &[[L::Scalar; 4]; 3],
@@ -23,8 +21,6 @@ pub(crate) fn linear<L: Lanes>(
     Vec3(each!(row < 3 => {
         let (first, last) = match pattern {
             Pattern::Diagonal => (row, row),
-            Pattern::Upper => (row, 2),
-            Pattern::Lower => (0, row),
             Pattern::Full => (0, 2),
         };
         let mut sum = L::uniform(columns[first][row]) * vector[first];
@@ -36,7 +32,7 @@ pub(crate) fn linear<L: Lanes>(
 }
 
 /// One row of the product of a 4×4 matrix with a position, whose w is 1 if it has none.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn projective<L: Lanes>(
     position: Vec3<L>,
     w: Option<L>,
@@ -49,14 +45,14 @@ pub(crate) fn projective<L: Lanes>(
 }
 
 /// `xyz / w`.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn divide<L: Lanes>(Vec3(xyz): Vec3<L>, w: L) -> Vec3<L> {
     let w = L::select(w.max(-w).gt(L::splat(0.0)), w, L::splat(LEAST_W)).named("w");
     Vec3(each!(i < 3 => xyz[i] / w))
 }
 
 /// A zero vector stays zero.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn normalize<L: Lanes>(vector: Vec3<L>) -> Vec3<L> {
     vector * vector.length_squared().rsqrt_quick()
 }

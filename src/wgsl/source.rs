@@ -11,7 +11,7 @@ use crate::simd::Lanes;
 use crate::state::Shape;
 use crate::stream::Stream;
 use crate::terms::attenuation::Reach;
-use crate::terms::color::{Mixer, TINT_STREAMS, settle};
+use crate::terms::color::{TINT_STREAMS, expose, settle, weigh};
 use crate::terms::diffuse::{faded, lambert};
 use crate::terms::harmonics::harmonics;
 use crate::terms::ray::{Ray, exists};
@@ -131,7 +131,7 @@ impl Function<'_> {
                 let sight = surface
                     .sight
                     .iter()
-                    .flat_map(|sight| [sight.vector.0[0], sight.bias, sight.squared]);
+                    .flat_map(|sight| [sight.vector.0[0], sight.squared, sight.exists]);
                 // Printing them here keeps them out of the loop.
                 [surface.position.0[0], surface.normal.0[0]]
                     .into_iter()
@@ -199,15 +199,13 @@ impl Function<'_> {
             if self.scene.normalizes { transform::normalize(raw) } else { raw }.named("normal"),
         );
 
-        let (viewer, bias) = (Vec3(self.frame.viewer), self.material.bias);
+        let viewer = Vec3(self.frame.viewer);
         let to_viewer =
             if self.scene.viewer_at_point { viewer - position } else { viewer }.named("to_viewer");
         let sight = match self.side.highlight {
             Highlight::None => None,
-            Highlight::Phong => Some(Sight::phong(to_viewer, normal, self.scene.normalizes, bias)),
-            Highlight::Blinn => {
-                Some(Sight::blinn(to_viewer, normal, !self.scene.viewer_at_point, bias))
-            }
+            Highlight::Phong => Some(Sight::phong(to_viewer, raw, self.scene.normalizes)),
+            Highlight::Blinn => Some(Sight::blinn(to_viewer, raw, !self.scene.viewer_at_point)),
         };
         Surface { position, normal, sight }
     }
@@ -229,7 +227,7 @@ impl Function<'_> {
                 .inverse_polynomial(squared, inverse, shape.ambient)
                 .named("attenuation");
             if shape.reach != Reach::Unlimited {
-                factor = factor * light.attenuation().window(squared, shape.reach);
+                factor = light.attenuation().windowed(factor, squared, shape.reach);
             }
             if let Some(power) = shape.cone {
                 let gap = cone::gap(ray.to_light, squared, Vec3(light.axis));
@@ -249,11 +247,11 @@ impl Function<'_> {
         add(
             "diffuse_sum",
             Expr::vector(light.diffuse),
-            lambert(cosine, falloff, self.scene.caps_diffuse),
+            lambert(cosine, falloff, self.scene.caps_diffuse.then(|| Expr::splat(1.0))),
         );
 
         let Some(sight) = &surface.sight else { return };
-        let mut possible = along.gt(material.facing_above);
+        let mut possible = sight.exists & along.gt(material.facing_above);
         let cosine = if self.side.highlight == Highlight::Phong {
             possible = ray
                 .distance_squared
@@ -265,7 +263,7 @@ impl Function<'_> {
             possible = possible & has_halfway;
             cosine
         };
-        let twice = cosine.twice(sight.bias);
+        let twice = cosine.twice(Some(material.bias));
         let largest_base = Expr::splat(if self.scene.normalizes { 1.0 } else { f32::MAX });
         let highlight = power::general(twice, material.shininess, largest_base).named("highlight");
         add(
@@ -293,7 +291,7 @@ impl Function<'_> {
         });
         let (surface, occlusion) = (
             rgba(Stream::Surface),
-            interface.member(Stream::Occlusion).map(|member| Vec3([Expr::scalar(&member); 3])),
+            interface.member(Stream::Occlusion).map(|member| Expr::scalar(&member)),
         );
         let (highlights, black) = (split(Expr::vec4("specular_sum")), Vec3([zero; 3]));
         let has_output = interface.streams.has(if self.is_back {
@@ -303,30 +301,20 @@ impl Function<'_> {
         });
         let is_separate = self.scene.separate_specular.unwrap_or(has_output);
 
-        let sums = [
-            (Vec3(Expr::vec3("ambient_sum")), ambient.0),
-            (Vec3(Expr::vec3("diffuse_sum")), diffuse.0),
-            (highlights.0, specular.0),
-        ];
-        let in_color = sums.into_iter().take(if is_separate { 2 } else { 3 }).map(Some);
-        let plain = if occlusion.is_some() { black } else { emissive.0 };
-        let color = Expressions.mix(
-            plain,
-            in_color,
-            occlusion.map(|factor| (factor, Some(emissive.0))),
-            surface.map(|surface| surface.0),
-        );
-
+        let [ambient_sum, diffuse_sum] =
+            ["ambient_sum", "diffuse_sum"].map(|sum| Some(Vec3(Expr::vec3(sum))));
+        let mix = |emitted, sums| {
+            let lit = weigh(
+                if occlusion.is_some() { black } else { emitted },
+                sums,
+                [ambient.0, diffuse.0, specular.0],
+            );
+            expose(lit, occlusion.map(|factor| (factor, emitted)), surface.map(|surface| surface.0))
+        };
+        let color =
+            mix(emissive.0, [ambient_sum, diffuse_sum, (!is_separate).then_some(highlights.0)]);
         let (highlight, highlight_alpha) = match is_separate {
-            true => (
-                Expressions.mix(
-                    black,
-                    [Some(sums[2])],
-                    occlusion.map(|factor| (factor, None)),
-                    surface.map(|surface| surface.0),
-                ),
-                highlights.1 * specular.1,
-            ),
+            true => (mix(black, [None, None, Some(highlights.0)]), highlights.1 * specular.1),
             false => (black, zero),
         };
         let secondary = match self.side.secondary {
@@ -339,17 +327,6 @@ impl Function<'_> {
             (color.named("color"), alpha.named("alpha")),
             (secondary.0.named("specular"), secondary.1.named("specular_alpha")),
         ]
-    }
-}
-
-struct Expressions;
-
-impl Mixer for Expressions {
-    type Color = Color;
-    type Factor = Color;
-
-    fn mul_add(&mut self, color: Color, factor: Color, addend: Option<Color>) -> Color {
-        addend.map_or(color * factor, |addend| addend + color * factor)
     }
 }
 

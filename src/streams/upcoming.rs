@@ -1,0 +1,55 @@
+//! Asking for the next tile's memory while this one is lit.
+//!
+//! A tile's fetches come in a burst, which the CPU's own prefetcher cannot get ahead of. A few
+//! lines for each turn of the light loop let the wait hide behind the arithmetic.
+
+use core::ops::Range;
+
+use super::view::{Shared, View};
+use crate::simd::Register;
+
+const CACHE_LINE: usize = 64;
+
+/// Streams beyond these are left to the CPU.
+const MOST_SPANS: usize = 4;
+
+#[derive(Default)]
+pub(crate) struct Upcoming {
+    len: usize,
+    /// The next address of each, and the bytes that a vertex takes there.
+    spans: [(*const u8, usize); MOST_SPANS],
+}
+
+impl Upcoming {
+    #[inline(never)]
+    pub(crate) fn set<'a>(
+        &mut self,
+        streams: impl Iterator<Item = &'a View<'a, Shared>>,
+        vertices: Range<usize>,
+    ) {
+        self.len = 0;
+        for (start, stride) in streams.flat_map(|stream| stream.starts(vertices.start)) {
+            // Fields of the same vertices share their cache lines.
+            let is_known = self.spans[..self.len]
+                .iter()
+                .any(|(known, _)| known.addr().abs_diff(start.addr()) < CACHE_LINE);
+            if !is_known && self.len < MOST_SPANS {
+                self.spans[self.len] = (start, stride);
+                self.len += 1;
+            }
+        }
+    }
+
+    /// The next so many registers' worth of vertices.
+    #[inline(always)]
+    pub(crate) fn prefetch<R: Register>(&mut self, registers: usize) {
+        for (next, stride) in self.spans.iter_mut().take(self.len) {
+            let end = next.wrapping_add(registers * R::LANES * *stride);
+            while *next < end {
+                R::prefetch(*next);
+                *next = next.wrapping_add(CACHE_LINE);
+            }
+            *next = end;
+        }
+    }
+}
