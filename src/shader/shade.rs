@@ -57,6 +57,21 @@ impl Shader {
         self.shade_with_summary(vertices.vertices, vertices.outputs)
     }
 
+    /// [`shade`](Self::shade) for streams that are gathered at run time or kept between draws, and
+    /// are too large to move. It merges the clip codes into `summary`, if there is one.
+    ///
+    /// # Errors
+    /// As [`shade`](Self::shade).
+    #[inline(always)]
+    pub fn shade_by_ref(
+        &self,
+        vertices: &Vertices<'_>,
+        outputs: &mut Outputs<'_>,
+        summary: Option<&mut ClipSummary>,
+    ) -> Result<(), Error> {
+        self.run(&Call::new(vertices, outputs)?, summary)
+    }
+
     pub(super) fn run(
         &self,
         call: &Call<'_>,

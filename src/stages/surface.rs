@@ -286,8 +286,7 @@ impl<'a, R: Register> Surface<'a, Pair<R>> {
             }
             _ => (Cosine::phong(ray, &self.sight), self.sight.exists),
         };
-        let bias = if let Some(bias) = self.options.bias { Some(Pair::splat(bias)) } else { None };
-        Incidence { along_normal, falloff, twice_base: cosine.twice(bias), exists }
+        Incidence { along_normal, falloff, twice_base: cosine.twice(self.options.bias), exists }
     }
 
     /// A product with N, as the side that the light is on has it.

@@ -108,11 +108,15 @@ impl<L: Lanes> Cosine<L> {
 
     /// Twice the cosine, plus `bias`. The factor of 2 is left over from a Newton step.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn twice(self, bias: Option<L>) -> L {
+    pub(crate) fn twice(self, bias: Option<L::Scalar>) -> L {
         let scale = self.lengths.rsqrt_rough().named("scale");
         let correction = (self.lengths * scale).neg_mul_add(scale, L::splat(3.0));
         let rough = self.product * scale;
-        if let Some(bias) = bias { rough.mul_add(correction, bias) } else { rough * correction }
-            .named("twice_base")
+        if let Some(bias) = bias {
+            rough.mul_add(correction, L::uniform(bias))
+        } else {
+            rough * correction
+        }
+        .named("twice_base")
     }
 }

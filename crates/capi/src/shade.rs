@@ -1,6 +1,7 @@
 //! The calls that take streams.
 
 use std::ffi::{c_char, c_void};
+use std::mem::take;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use lighting::{ClipSummary, Error, Outputs, Shader, Stream, Transform, Vertices};
@@ -29,7 +30,7 @@ pub extern "C" fn vertexlight_default_output(
     vertexlight_output { role, format, data, stride, ..Default::default() }
 }
 
-/// Gathers the streams of a call, and hands them to `shade` with whether a summary is wanted.
+/// Gathers the streams of a call, and hands them to `shade`.
 ///
 /// # Safety
 /// Each pointer, the streams' too, is null, misaligned, or valid for its count.
@@ -38,11 +39,16 @@ unsafe fn call(
     count: usize,
     (inputs, outputs): (&[vertexlight_input], &[vertexlight_output]),
     summary: *mut vertexlight_clip_summary,
-    shade: impl FnOnce(Vertices<'_>, Outputs<'_>, bool) -> std::result::Result<ClipSummary, Error>,
+    shade: impl FnOnce(
+        &Vertices<'_>,
+        &mut Outputs<'_>,
+        Option<&mut ClipSummary>,
+    ) -> std::result::Result<(), Error>,
 ) -> Result {
     let mut codes = ClipSummary::EMPTY;
     if count > 0 {
-        let (mut read, mut written, mut seen) = (Vertices::default(), Outputs::default(), 0_u64);
+        let (mut read, mut seen) = (Vertices::default(), 0_u64);
+        let mut written = Outputs::default();
         macro_rules! gather {
             ($streams:ident => $views:ident) => {
                 for (index, given) in $streams.iter().enumerate() {
@@ -55,7 +61,12 @@ unsafe fn call(
                     );
                     seen |= bit;
                     // SAFETY: passed on from the caller.
-                    $views.set(stream, unsafe { given.view(stream, count) }?);
+                    unsafe {
+                        match given.plain_view(count) {
+                            Some(view) => $views.set(stream, view),
+                            None => given.add_to(&mut $views, stream, count)?,
+                        }
+                    }
                 }
             };
         }
@@ -66,7 +77,7 @@ unsafe fn call(
             VERTEXLIGHT_BAD_STREAM,
             "the call has no output"
         );
-        codes = shade(read, written, !summary.is_null())?;
+        shade(&read, &mut written, (!summary.is_null()).then_some(&mut codes))?;
     }
     if !summary.is_null() {
         // SAFETY: passed on from the caller. It is two bytes, at any alignment.
@@ -88,10 +99,7 @@ pub unsafe extern "C" fn vertexlight_shade(
     entry! {
         let shader = &required("shader", shader)?.shader;
         let streams = (slice("inputs", inputs, input_count)?, slice("outputs", outputs, output_count)?);
-        call(count, streams, summary, |vertices, outputs, wants_summary| match wants_summary {
-            true => shader.shade_with_summary(vertices, outputs),
-            false => shader.shade(vertices, outputs).map(|()| ClipSummary::EMPTY),
-        })
+        call(count, streams, summary, |vertices, outputs, summary| shader.shade_by_ref(vertices, outputs, summary))
     }
 }
 
@@ -124,9 +132,9 @@ pub unsafe extern "C" fn vertexlight_par_shade(
     entry! {
         let shader = &required("shader", shader)?.shader;
         let streams = (slice("inputs", inputs, input_count)?, slice("outputs", outputs, output_count)?);
-        call(count, streams, summary, |vertices, outputs, wants_summary| match wants_summary {
-            true => shader.par_shade_with_summary(vertices, outputs),
-            false => shader.par_shade(vertices, outputs).map(|()| ClipSummary::EMPTY),
+        call(count, streams, summary, |&vertices, outputs, summary| match summary {
+            Some(summary) => shader.par_shade_with_summary(vertices, take(outputs)).map(|codes| *summary = codes),
+            None => shader.par_shade(vertices, take(outputs)),
         })
     }
 }

@@ -154,12 +154,11 @@ pub(super) fn check_unused(
 
 #[inline(always)]
 pub(super) fn check_pointer<T>(name: impl Display, pointer: *const T) -> Result {
-    ensure!(
-        !pointer.is_null() && pointer.is_aligned(),
-        VERTEXLIGHT_BAD_POINTER,
-        "{name} is null or misaligned"
-    );
-    Ok(())
+    #[cold]
+    fn bad_pointer(name: impl Display) -> Failure {
+        fail(VERTEXLIGHT_BAD_POINTER, format_args!("{name} is null or misaligned"))
+    }
+    if pointer.is_null() || !pointer.is_aligned() { Err(bad_pointer(name)) } else { Ok(()) }
 }
 
 /// # Safety

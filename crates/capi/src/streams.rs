@@ -1,6 +1,6 @@
 //! Pointers and strides, as views.
 
-use lighting::{Format, Input, Output, Stream};
+use lighting::{Format, Input, Output, Outputs, Stream, Vertices};
 
 use super::header::*;
 use super::status::{Result, bad_enum, check_pointer, check_reserved, choose};
@@ -32,32 +32,44 @@ const FORMATS: [Format; 10] = {
 
 /// Gives both kinds of stream their checks and their conversion.
 macro_rules! stream {
-    ($c:ident => $view:ident, $name:literal, $roles:ident from $first:ident, $constant:expr, $($flag:ident => $option:ident),*) => {
+    ($c:ident => $view:ident in $views:ident, $name:literal, $roles:ident from $first:ident, $constant:expr, $($flag:ident => $option:ident),*) => {
         impl $c {
             /// `index` is its place in the caller's array.
             #[inline(always)]
             pub(super) fn role(&self, index: usize) -> Result<Stream> {
-                choose(format_args!(concat!($name, " {}"), index), "role", self.role, $first, &$roles)
+                let role = $roles.get(self.role.wrapping_sub($first) as usize).copied();
+                role.ok_or_else(move || bad_enum(format_args!(concat!($name, " {}"), { index }), "role", self.role))
             }
 
+            /// The view of a valid stream that has no planes and no flags, as most are.
+            ///
             /// # Safety
             /// Its pointers are null, misaligned, or valid for `count` elements during `'a`.
             #[inline(always)]
-            pub(super) unsafe fn view<'a>(&self, stream: Stream, count: usize) -> Result<$view<'a>> {
-                let has_planes = self.planes.iter().fold(0, |any, plane| any | plane.addr()) != 0;
-                match FORMATS.get(self.format.wrapping_sub(VERTEXLIGHT_FORMAT_F32) as usize) {
-                    // Most streams are like this, and need no other check.
-                    Some(format) if (self.flags | self.reserved[0] == 0) & !has_planes & !self.data.is_null() & (self.stride >= format.size()) => {
-                        // SAFETY: passed on from the caller.
-                        Ok(unsafe { $view::from_raw_parts(self.data.cast(), self.stride, count, format.at(0)) })
-                    }
-                    // SAFETY: passed on from the caller.
-                    _ => unsafe { self.any_view(stream, count, has_planes) },
-                }
+            pub(super) unsafe fn plain_view<'a>(&self, count: usize) -> Option<$view<'a>> {
+                let format = FORMATS.get(self.format.wrapping_sub(VERTEXLIGHT_FORMAT_F32) as usize)?;
+                let is_plain = (self.flags | self.reserved[0] == 0) & !self.has_planes() & !self.data.is_null() & (self.stride >= format.size());
+                // SAFETY: passed on from the caller.
+                is_plain.then(|| unsafe { $view::from_raw_parts(self.data.cast(), self.stride, count, format.at(0)) })
             }
 
+            /// # Safety
+            /// As [`plain_view`](Self::plain_view).
             #[inline(never)]
-            unsafe fn any_view<'a>(&self, stream: Stream, count: usize, has_planes: bool) -> Result<$view<'a>> {
+            pub(super) unsafe fn add_to(&self, views: &mut $views<'_>, stream: Stream, count: usize) -> Result {
+                // SAFETY: passed on from the caller.
+                unsafe { self.view(stream, count) }.map(|view| views.set(stream, view))
+            }
+
+            #[inline(always)]
+            fn has_planes(&self) -> bool {
+                self.planes.iter().fold(0, |any, plane| any | plane.addr()) != 0
+            }
+
+            /// # Safety
+            /// As [`plain_view`](Self::plain_view).
+            #[inline(always)]
+            pub(super) unsafe fn view<'a>(&self, stream: Stream, count: usize) -> Result<$view<'a>> {
                 check_reserved(stream, &self.reserved)?;
                 if self.flags & !($constant $(| $flag)*) != 0 {
                     return Err(bad_enum(stream, "flags", self.flags));
@@ -73,7 +85,7 @@ macro_rules! stream {
                     // SAFETY: passed on from the caller.
                     unsafe { if has_four { $view::from_raw_planes(self.planes, count) } else { $view::from_raw_planes(three, count) } }
                 } else {
-                    ensure!(!has_planes, VERTEXLIGHT_BAD_STREAM, "{stream}: it has planes, but not a planar format");
+                    ensure!(!self.has_planes(), VERTEXLIGHT_BAD_STREAM, "{stream}: it has planes, but not a planar format");
                     let format = choose(stream, "format", self.format, VERTEXLIGHT_FORMAT_F32, &FORMATS)?;
                     check_pointer(format_args!("{stream}: data"), self.data.cast::<u8>())?;
                     check_stride(stream, self.stride, format.size(), is_constant)?;
@@ -89,9 +101,9 @@ macro_rules! stream {
     };
 }
 
-stream!(vertexlight_input => Input, "input", INPUTS from VERTEXLIGHT_IN_POSITIONS, VERTEXLIGHT_FLAG_CONSTANT, VERTEXLIGHT_FLAG_SRGB => with_srgb);
+stream!(vertexlight_input => Input in Vertices, "input", INPUTS from VERTEXLIGHT_IN_POSITIONS, VERTEXLIGHT_FLAG_CONSTANT, VERTEXLIGHT_FLAG_SRGB => with_srgb);
 stream!(
-    vertexlight_output => Output, "output", OUTPUTS from VERTEXLIGHT_OUT_COLOR, NO_FLAG,
+    vertexlight_output => Output in Outputs, "output", OUTPUTS from VERTEXLIGHT_OUT_COLOR, NO_FLAG,
     VERTEXLIGHT_FLAG_SRGB => with_srgb,
     VERTEXLIGHT_FLAG_KEEP_ALPHA => with_alpha_kept,
     VERTEXLIGHT_FLAG_ACCUMULATE => with_accumulation
