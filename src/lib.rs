@@ -45,3 +45,8 @@ pub use stream::Stream;
 pub use streams::{
     Field, FieldOr, Format, InPlace, Input, Output, Outputs, VertexBuffer, Vertices,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/conventions.md")]
+#[doc = include_str!("../docs/integration.md")]
+mod manual {}

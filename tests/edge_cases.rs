@@ -1,4 +1,4 @@
-//! Inputs that have broken lighting code. Those that a GPU runs too are in `kit/src/edge_cases.rs`.
+//! Inputs that have broken lighting code. Those that a GPU runs too are in `kit/src/edge_cases/`.
 
 use approx::assert_abs_diff_eq;
 use vertexlight::reference::Vertex;
@@ -149,6 +149,27 @@ fn a_light_too_far_to_square_darkens_nothing() {
     let case = Case::new(&[light], Material::phong([1.0; 3], [1.0; 3], 4.0)).with_ambient(0.25);
     for engine in Engine::all() {
         assert_eq!(engine.shade(&case)[0][0].color, [0.25, 0.25, 0.25, 1.0], "{}", engine.name);
+    }
+}
+
+/// The contract's limit, against the exact value and not its envelope.
+#[test]
+fn a_vertex_may_be_a_thousand_times_farther_from_the_origin_than_from_its_light() {
+    for step in 0..200 {
+        let (sine, cosine) = (0.1 * step as f32).sin_cos();
+        let mut model = IDENTITY;
+        (model[0], model[1]) = ([cosine, sine, 0.0, 0.0], [-sine, cosine, 0.0, 0.0]);
+        let place = [1e3 * cosine + 0.6, 1e3 * sine, 0.8];
+        let light = Light::point(place, [1.0; 3], Attenuation::INVERSE_SQUARE);
+        let case = Case { model, ..Case::new(&[light], Material::lambert([1.0; 3])) }
+            .with_vertex([1e3, 0.0, 0.0], [0.0, 0.0, 1.0]);
+        let offset = [place[0], place[1]].map(f64::from);
+        let (x, y) = (offset[0] - 1e3 * f64::from(cosine), offset[1] - 1e3 * f64::from(sine));
+        let expected = 0.8 / (x * x + y * y + 0.64).powf(1.5);
+        for engine in Engine::all() {
+            let red = f64::from(engine.shade(&case)[0][0].color[0]);
+            assert_abs_diff_eq!(red, expected, epsilon = 2e-4);
+        }
     }
 }
 

@@ -7,10 +7,13 @@ mod geometry;
 mod lighting;
 mod lights;
 mod list;
+mod mix;
 mod run;
+mod wanted;
 
-use self::lighting::{Alphas, Unstaged};
+use self::lighting::Unstaged;
 use self::list::List;
+use self::mix::Alphas;
 use crate::error::Error;
 use crate::math::matrix::Matrix4;
 use crate::scene::ClipSpace;
@@ -120,7 +123,7 @@ impl<'a> Plan<'a> {
         wants_summary: bool,
         Constants { lighting, eye }: &'a mut Constants<'a>,
     ) -> Result<(), Error> {
-        let fogs_specular = lighting::fogs_specular(state, call);
+        let fogs_specular = wanted::fogs_specular(state, call);
         self.free = lighting::first_free(state, call);
         // Geometry goes first, since lighting may change the positions.
         let has_geometry = wants_summary || fogs_specular || call.present.meets(geometry::OUTPUTS);

@@ -65,17 +65,16 @@ impl<Access: Copy> View<'_, Access> {
 }
 
 impl<Access: Copy> View<'_, Access> {
-    /// The address and the stride of a vertex's element, or of each of its planes, for
-    /// prefetching. They need not be valid.
+    /// The address and the stride of a vertex's element, if it is worth prefetching. The address
+    /// need not be valid.
     #[inline]
-    pub(super) fn starts(&self, vertex: usize) -> impl Iterator<Item = (*const u8, usize)> {
-        let found = match *self.storage() {
+    pub(super) fn start(&self, vertex: usize) -> Option<(*const u8, usize)> {
+        match *self.storage() {
             Storage::Interleaved { first, stride, .. } if stride <= 2 * WIDEST_ROW_STRIDE => {
                 Some((first.wrapping_add(vertex * stride).cast_const(), stride))
             }
             _ => None,
-        };
-        found.into_iter()
+        }
     }
 }
 

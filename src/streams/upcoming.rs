@@ -28,7 +28,7 @@ impl Upcoming {
         vertices: Range<usize>,
     ) {
         self.len = 0;
-        for (start, stride) in streams.flat_map(|stream| stream.starts(vertices.start)) {
+        for (start, stride) in streams.filter_map(|stream| stream.start(vertices.start)) {
             // Fields of the same vertices share their cache lines.
             let is_known = self.spans[..self.len]
                 .iter()

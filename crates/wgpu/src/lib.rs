@@ -17,3 +17,7 @@ pub use self::compute::{Buffers, Compute, Strided};
 pub use self::error::Error;
 pub use self::parameters::{Binder, Parameters};
 pub use self::transfer::{Arrays, Colors, Gpu, read_back};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/gpu.md")]
+mod manual {}
