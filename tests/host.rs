@@ -142,7 +142,7 @@ fn float_mode(new: Option<u64>) -> u64 {
     let mut mode = 0_u64;
     // SAFETY: only this thread's handling of denormals changes, and it is put back.
     unsafe {
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         {
             new.inspect(|new| std::arch::asm!("ldmxcsr [{}]", in(reg) new));
             std::arch::asm!("stmxcsr [{}]", in(reg) &mut mode);
@@ -160,12 +160,12 @@ fn float_mode(new: Option<u64>) -> u64 {
 
 #[test]
 #[cfg_attr(
-    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")),
     ignore = "no known mode register"
 )]
 fn results_hold_with_denormals_flushed() {
     // FTZ and DAZ, or FZ.
-    const FLUSH: u64 = if cfg!(target_arch = "x86_64") { 0x8040 } else { 1 << 24 };
+    const FLUSH: u64 = if cfg!(target_arch = "aarch64") { 1 << 24 } else { 0x8040 };
     for backend in backends() {
         let plain = Engine::backend(backend);
         let flushing = Engine::new(backend.name(), move |case| {

@@ -70,6 +70,7 @@ pub(crate) trait Register:
     }
 
     /// One Newton step, which squares the error of an `estimate` of `1 / √self`.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[cfg_attr(not(unoptimized), inline(always))]
     fn refine_rsqrt(self, estimate: Self) -> Self {
         let half = Self::splat(0.5);

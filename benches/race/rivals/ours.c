@@ -52,11 +52,11 @@ void shade(const struct Scene *s, int count, const float *const *src, float *con
 #if defined(NORMALS)
     const vertexlight_input input = PLANES(IN_NORMALS, src + 3);
     const vertexlight_output output = PLANES(OUT_EYE_NORMALS, dst);
-    check(vertexlight_transform(s->model[0], count, &input, &output, backend));
+    check(vertexlight_transform((const float *)s->model, count, &input, &output, backend));
 #elif defined(CLIP)
     const vertexlight_input input = PLANES(IN_POSITIONS, src);
     const vertexlight_output output = {VERTEXLIGHT_OUT_CLIP_POSITIONS, VERTEXLIGHT_FORMAT_PLANAR4, .planes = {RGB(dst), dst[3]}};
-    check(vertexlight_transform(s->model[0], count, &input, &output, backend));
+    check(vertexlight_transform((const float *)s->model, count, &input, &output, backend));
 #else
 #if defined(INTERLEAVED)
     const vertexlight_input inputs[] = {
@@ -76,7 +76,7 @@ void shade(const struct Scene *s, int count, const float *const *src, float *con
 #endif
     };
 #endif
-    check(vertexlight_shader_set_model(shader, s->model[0], NULL));
+    check(vertexlight_shader_set_model(shader, (const float *)s->model, NULL));
     check(vertexlight_shade(shader, count, inputs, sizeof inputs / sizeof *inputs, outputs, sizeof outputs / sizeof *outputs, NULL));
 #endif
 }

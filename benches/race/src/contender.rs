@@ -124,7 +124,8 @@ pub fn check(
             continue;
         }
         let mut vertex = Vertex::new(mesh.get(0, i).into(), mesh.get(1, i).into());
-        vertex.colors[0] = Some(mesh.get(2, i).extend(1.0).into());
+        vertex.colors[0] =
+            (case.workload == Workload::Colors).then(|| mesh.get(2, i).extend(1.0).into());
         let off = |expected: &[f64]| {
             expected.iter().zip(found).map(|(e, f)| (e - f64::from(f)).abs()).sum::<f64>() / 1e-5
         };

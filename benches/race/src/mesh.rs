@@ -50,7 +50,7 @@ impl Mesh {
     /// A model's vertices in their own order, moved and scaled to fit the unit ball.
     #[cfg(feature = "models")]
     pub fn load(path: &std::path::Path) -> anyhow::Result<Self> {
-        let model = vertexlight_cli::load::model(path)?;
+        let model = vertexlight_cli::load::model(path, &[])?;
         let pairs = model
             .parts
             .iter()

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 /// The longest side of a picture.
 pub const MAX_SIZE: u32 = 8192;
@@ -33,9 +33,9 @@ pub struct Render {
     /// The .png to write
     #[arg(short, long)]
     pub output: PathBuf,
-    /// In pixels, each at most 8192
-    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1024x768", value_parser = size)]
-    pub size: [u32; 2],
+    /// In pixels, each at most 8192 [default: 1024x768, or the shape of the file's camera]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
+    size: Option<[u32; 2]>,
     /// Where the light is computed
     #[arg(long, default_value = "vertex")]
     pub shading: Shading,
@@ -47,14 +47,12 @@ pub struct Render {
 }
 
 impl Render {
-    /// The size of the picture, or of one of its six panels.
-    pub fn panel(&self) -> [u32; 2] {
-        let [width, height] = self.size;
-        if self.compare { [width.div_ceil(3), height.div_ceil(2)] } else { self.size }
-    }
-
-    pub fn aspect(&self) -> f64 {
-        f64::from(self.panel()[0]) / f64::from(self.panel()[1])
+    /// `aspect` is the width over the height of the file's camera, if it has one.
+    pub fn size(&self, aspect: Option<f64>) -> [u32; 2] {
+        let aspect = aspect.unwrap_or(4.0 / 3.0);
+        let fitted = [aspect.min(1.0), aspect.recip().min(1.0)]
+            .map(|side| (1024.0 * side).round().max(1.0) as u32);
+        self.size.unwrap_or(fitted)
     }
 }
 
@@ -86,6 +84,10 @@ pub enum LightingModel {
 
 #[derive(Args)]
 pub struct Options {
+    /// A folder that the model may read files from, besides its own. It may repeat
+    #[arg(long, value_name = "FOLDER")]
+    pub allow_folder: Vec<PathBuf>,
+
     /// A far light, from this direction. Any light flag replaces the file's lights, and may repeat
     #[arg(long, value_name = "X,Y,Z[:R,G,B]", value_parser = placed, allow_hyphen_values = true, help_heading = "Lights")]
     pub directional: Vec<Placed>,
@@ -117,13 +119,13 @@ pub struct Options {
 
     /// Where the camera is. A bake has highlights only if this is given
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true, help_heading = "Camera")]
-    pub eye: Option<Vec3>,
+    pub eye: Option<DVec3>,
     /// What it looks at [default: the model's middle]
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true, help_heading = "Camera")]
-    pub target: Option<Vec3>,
+    pub target: Option<DVec3>,
     /// Which way is up [default: 0,1,0]
     #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true, help_heading = "Camera")]
-    pub up: Option<Vec3>,
+    pub up: Option<DVec3>,
     /// Its full vertical angle of view [default: 35]
     #[arg(long, value_name = "DEGREES", value_parser = angle, help_heading = "Camera")]
     pub fov: Option<f32>,
@@ -131,54 +133,58 @@ pub struct Options {
 
 #[derive(Clone, Copy)]
 pub struct Placed {
-    pub place: Vec3,
+    pub place: DVec3,
     pub color: Vec3,
 }
 
 #[derive(Clone, Copy)]
 pub struct Spot {
     pub light: Placed,
-    pub travel: Vec3,
+    pub travel: DVec3,
     pub half_degrees: f32,
 }
 
 type Parsed<T> = Result<T, String>;
 
-fn number(text: &str) -> Parsed<f32> {
+fn number(text: &str) -> Parsed<f64> {
     text.trim()
         .parse()
         .ok()
-        .filter(|x: &f32| x.is_finite())
+        .filter(|&x: &f64| (x as f32).is_finite())
         .ok_or(format!("{text:?} is not a finite number"))
 }
 
 fn amount(text: &str) -> Parsed<f32> {
-    Some(number(text)?).filter(|&x| x >= 0.0).ok_or(format!("{text} is negative"))
+    Some(number(text)? as f32).filter(|&x| x >= 0.0).ok_or(format!("{text} is negative"))
 }
 
 fn angle(text: &str) -> Parsed<f32> {
-    Some(number(text)?)
+    Some(number(text)? as f32)
         .filter(|&x| x > 0.0 && x < 180.0)
         .ok_or(format!("{text} is not between 0 and 180"))
 }
 
-fn triple(text: &str, each: fn(&str) -> Parsed<f32>) -> Parsed<Vec3> {
+fn triple<T>(text: &str, each: fn(&str) -> Parsed<T>) -> Parsed<[T; 3]> {
     let [x, y, z] = Vec::from_iter(text.split(','))[..] else {
         return Err(format!("{text:?} is not three numbers with commas between"));
     };
-    Ok(Vec3::new(each(x)?, each(y)?, each(z)?))
+    Ok([each(x)?, each(y)?, each(z)?])
 }
 
-fn vector(text: &str) -> Parsed<Vec3> {
-    triple(text, number)
+fn vector(text: &str) -> Parsed<DVec3> {
+    triple(text, number).map(DVec3::from)
 }
 
-fn direction(text: &str) -> Parsed<Vec3> {
+fn direction(text: &str) -> Parsed<DVec3> {
     vector(text)?.try_normalize().ok_or(format!("{text} has no direction"))
 }
 
 fn color(text: &str) -> Parsed<Vec3> {
-    if text.contains(',') { triple(text, amount) } else { amount(text).map(Vec3::splat) }
+    if text.contains(',') {
+        triple(text, amount).map(Vec3::from)
+    } else {
+        amount(text).map(Vec3::splat)
+    }
 }
 
 fn placed(text: &str) -> Parsed<Placed> {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use glam::{DVec3, Vec3, Vec4};
+use glam::{DMat4, DVec3, Vec3, Vec4};
 use vertexlight::{
     Attenuation, ColorSource, Cone, IDENTITY, Input, Light, Material, Output, Outputs, Scene,
     Shader, Term, Vertices, Viewer, gltf,
@@ -11,7 +11,7 @@ use vertexlight::{
 
 use crate::arguments::{LightingModel, Options, Placed};
 use crate::camera::Camera;
-use crate::model::{self, Instance, Model, Projection};
+use crate::model::{Instance, Model, Part};
 
 /// A key, a fill and a rim light: the direction towards each in the camera's axes, and its colour.
 const STUDIO: [(DVec3, Vec3); 3] = [
@@ -37,20 +37,9 @@ impl std::ops::AddAssign for Work {
 pub struct Lighting {
     /// Has the scene. Each instance gives it a material and a matrix.
     shader: Shader,
+    /// The model's middle. The scene is measured from there, so that a map keeps its precision.
+    origin: DVec3,
     pub model: LightingModel,
-}
-
-/// Points of one instance, in its own space. `colors` may be empty.
-pub struct Points<'a> {
-    pub positions: &'a [Vec3],
-    pub normals: &'a [Vec3],
-    pub colors: &'a [Vec4],
-}
-
-impl<'a> From<&'a model::Part> for Points<'a> {
-    fn from(part: &'a model::Part) -> Self {
-        Self { positions: &part.positions, normals: &part.normals, colors: &part.colors }
-    }
 }
 
 impl Lighting {
@@ -62,11 +51,14 @@ impl Lighting {
             material.specular = options.specular.unwrap_or(material.specular);
             material.shininess = options.shininess.unwrap_or(material.shininess);
         }
-        let exposure = options.exposure.unwrap_or(1.0);
+        let (exposure, origin) = (options.exposure.unwrap_or(1.0), camera.middle);
         let mut lights = from_flags(options, camera, exposure);
         if lights.is_empty() && !model.lights.is_empty() {
-            match options.exposure.map_or_else(|| metered(model), |given| Ok(Some(given)))? {
-                Some(exposure) => lights = from_file(model, exposure),
+            match options
+                .exposure
+                .map_or_else(|| metered(model, origin), |given| Ok(Some(given)))?
+            {
+                Some(exposure) => lights = from_file(model, origin, exposure),
                 None => model
                     .warnings
                     .push("the file's lights reach none of the model; using default lights".into()),
@@ -81,26 +73,27 @@ impl Lighting {
             };
             lights = STUDIO.map(light).into();
         }
-        let viewer = match camera.projection {
-            Projection::Perspective { .. } => Viewer::at(camera.eye.as_vec3().into()),
-            Projection::Orthographic { .. } => {
-                Viewer::in_direction(camera.axes.z_axis.as_vec3().into())
-            }
+        let viewer = if camera.lens.is_perspective {
+            Viewer::at((camera.eye - origin).as_vec3().into())
+        } else {
+            Viewer::in_direction(camera.axes.z_axis.as_vec3().into())
         };
         let scene =
             Scene::new(&lights, viewer).with_ambient(options.ambient.into()).with_clamp(true);
         Ok(Self {
             shader: Shader::new(&scene, &Material::lambert([1.0; 3]), &IDENTITY)?,
+            origin,
             model: options.lighting,
         })
     }
 
-    /// Lights points into `front`, and from behind into `back` unless that is empty.
+    /// Lights points of an instance into `front`, and from behind into `back` unless that is empty.
+    /// Emission is left out, since no texture multiplies it.
     pub fn shade(
         &mut self,
         model: &Model,
         instance: &Instance,
-        points: &Points<'_>,
+        points: &Part,
         front: &mut [Vec4],
         back: &mut [Vec4],
     ) -> Result<Work> {
@@ -117,13 +110,13 @@ impl Lighting {
             LightingModel::Phong => Material::phong(diffuse, specular, material.shininess),
             LightingModel::Blinn => Material::blinn_phong(diffuse, specular, material.shininess),
         };
-        let mut lit = lit.with_emissive(material.emissive.into()).with_alpha(material.diffuse.w);
+        let mut lit = lit.with_alpha(material.diffuse.w);
         let mut vertices = geometry(points);
         if !points.colors.is_empty() {
             // Like the texture, they tint the highlight too.
             lit = gltf::times_color_0(lit)
                 .with_source(Term::Specular, ColorSource::MaterialTimesColors);
-            vertices = vertices.with_colors(Input::packed4(bytemuck::cast_slice(points.colors)));
+            vertices = vertices.with_colors(Input::packed4(bytemuck::cast_slice(&points.colors)));
         }
         let mut outputs = Outputs::new(Output::packed4(bytemuck::cast_slice_mut(front)));
         if !back.is_empty() {
@@ -132,52 +125,55 @@ impl Lighting {
 
         let start = Instant::now();
         self.shader.set_material(&lit)?;
-        self.shader.set_model(&instance.matrix())?;
+        self.shader.set_model(&measured_from(self.origin, &instance.world))?;
         self.shader.shade(vertices, outputs)?;
         Ok(Work { points: points.positions.len(), time: start.elapsed() })
     }
 }
 
-fn geometry<'a>(points: &Points<'a>) -> Vertices<'a> {
+fn measured_from(origin: DVec3, world: &DMat4) -> [[f32; 4]; 4] {
+    (DMat4::from_translation(-origin) * *world).as_mat4().to_cols_array_2d()
+}
+
+fn geometry(points: &Part) -> Vertices<'_> {
     Vertices::new(
-        Input::packed(bytemuck::cast_slice(points.positions)),
-        Input::packed(bytemuck::cast_slice(points.normals)),
+        Input::packed(bytemuck::cast_slice(&points.positions)),
+        Input::packed(bytemuck::cast_slice(&points.normals)),
     )
 }
 
 fn from_flags(options: &Options, camera: &Camera, exposure: f32) -> Vec<Light> {
     let point = |light: &Placed| {
-        let distance = camera.middle.distance(light.place.as_dvec3()).max(camera.radius / 2.0);
+        let distance = camera.middle.distance(light.place).max(camera.radius / 2.0);
         Light::point(
-            light.place.into(),
+            (light.place - camera.middle).as_vec3().into(),
             (light.color * exposure * (distance * distance) as f32).into(),
             Attenuation::INVERSE_SQUARE,
         )
     };
-    let directional = options
-        .directional
-        .iter()
-        .map(|light| Light::directional_from(light.place.into(), (light.color * exposure).into()));
+    let directional = options.directional.iter().map(|light| {
+        Light::directional_from(light.place.as_vec3().into(), (light.color * exposure).into())
+    });
     let spots = options.spot.iter().map(|spot| {
         let outer = spot.half_degrees.to_radians();
         point(&spot.light)
-            .with_cone(spot.travel.into(), Cone::gltf_half_radians(0.75 * outer, outer))
+            .with_cone(spot.travel.as_vec3().into(), Cone::gltf_half_radians(0.75 * outer, outer))
     });
     directional.chain(options.point.iter().map(point)).chain(spots).collect()
 }
 
-fn from_file(model: &Model, exposure: f32) -> Vec<Light> {
-    let exposed = |(light, world): &(gltf::Light, glam::DMat4)| {
+fn from_file(model: &Model, origin: DVec3, exposure: f32) -> Vec<Light> {
+    let exposed = |(light, world): &(gltf::Light, DMat4)| {
         gltf::Light { intensity: light.intensity * exposure, ..*light }
-            .on_node(&world.as_mat4().to_cols_array_2d())
+            .on_node(&measured_from(origin, world))
     };
     model.lights.iter().map(exposed).collect()
 }
 
 /// The exposure at which nine in ten of the vertices that the file's lights reach stay under white.
 /// glTF's units are physical, and may be thousands.
-fn metered(model: &Model) -> Result<Option<f32>> {
-    let lights = from_file(model, 1.0);
+fn metered(model: &Model, origin: DVec3) -> Result<Option<f32>> {
+    let lights = from_file(model, origin, 1.0);
     let mut shader = Shader::new(
         &Scene::new(&lights, Viewer::at([0.0; 3])),
         &Material::lambert([1.0; 3]),
@@ -187,11 +183,8 @@ fn metered(model: &Model) -> Result<Option<f32>> {
     for instance in &model.instances {
         let part = model.part(instance);
         let mut received = vec![Vec3::ZERO; part.positions.len()];
-        shader.set_model(&instance.matrix())?;
-        shader.shade(
-            geometry(&part.into()),
-            Output::packed(bytemuck::cast_slice_mut(&mut received)),
-        )?;
+        shader.set_model(&measured_from(origin, &instance.world))?;
+        shader.shade(geometry(part), Output::packed(bytemuck::cast_slice_mut(&mut received)))?;
         levels.extend(
             received.iter().map(|light| light.max_element()).filter(|level| level.is_normal()),
         );

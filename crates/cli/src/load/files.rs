@@ -1,53 +1,106 @@
-//! Files, text and images.
+//! The files that a model names. Each is read once, and only from a folder that is allowed.
 
-use std::io::Cursor;
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use image::{ImageFormat, ImageReader, Limits};
+use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
+use rustc_hash::FxHashMap;
 
-use crate::model::{Image, Model};
+use crate::model::Model;
+use crate::texture::Image;
 
-/// The longest side of a texture.
-const MAX_TEXTURE_SIZE: u32 = 16384;
+/// The default allows no folder.
+#[derive(Default)]
+pub struct Files {
+    /// The model's own path.
+    pub model: PathBuf,
+    allowed: Vec<PathBuf>,
+    read: RefCell<FxHashMap<PathBuf, Arc<Vec<u8>>>>,
+    /// The index of each image in the model, or `None` if it could not be read.
+    images: RefCell<FxHashMap<PathBuf, Option<usize>>>,
+}
 
-pub fn read(path: &Path, model: &mut Model) -> Result<Vec<u8>> {
+impl Files {
+    /// Allows the model's folder, and the others.
+    pub fn new(model: &Path, others: &[PathBuf]) -> Result<Self> {
+        let mut files = Self { model: model.to_owned(), ..Self::default() };
+        for folder in others.iter().cloned().chain([files.folder()]) {
+            let found = folder.canonicalize();
+            files.allowed.push(found.with_context(|| format!("the folder {}", folder.display()))?);
+        }
+        Ok(files)
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        Path::new(".").join(self.model.parent().unwrap_or(Path::new("")))
+    }
+
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        self.read.into_inner().into_keys().chain([self.model]).collect()
+    }
+
+    /// Where a name leads from a folder, through any links.
+    pub fn locate(&self, folder: &Path, name: &[u8]) -> Result<PathBuf> {
+        let name = name.replace("\\", "/");
+        ensure!(!name.starts_with(b"//") && !name.contains_str("://"), "it is not a local file");
+        let path = folder.join(name.to_path_lossy()).canonicalize()?;
+        ensure!(
+            self.allowed.iter().any(|folder| path.starts_with(folder)),
+            "it is outside the model's folder; to read it, pass --allow-folder {}",
+            path.parent().unwrap_or(&path).display()
+        );
+        Ok(path)
+    }
+
+    /// [`locate`](Self::locate), or else the file of that name in the folder itself. Exporters
+    /// write paths from their own machine.
+    pub fn locate_loosely(&self, folder: &Path, name: &[u8]) -> Result<PathBuf> {
+        self.locate(folder, name).or_else(|error| {
+            let last = name.rsplit(|byte| b"/\\".contains(byte)).next().unwrap_or(name);
+            self.locate(folder, last).map_err(|_| error)
+        })
+    }
+
+    /// Reads a file that has been located.
+    pub fn read(&self, path: &Path) -> Result<Arc<Vec<u8>>> {
+        if let Some(known) = self.read.borrow().get(path) {
+            return Ok(known.clone());
+        }
+        let bytes = Arc::new(read(path)?);
+        self.read.borrow_mut().insert(path.to_owned(), bytes.clone());
+        Ok(bytes)
+    }
+
+    /// The index of an image file in the model. If it cannot be had, the model gets a warning.
+    pub fn image(&self, name: &[u8], located: Result<PathBuf>, model: &mut Model) -> Option<usize> {
+        let name = name.to_str_lossy();
+        match located {
+            Err(error) => add_image(&name, Err(error), model),
+            Ok(path) => *self
+                .images
+                .borrow_mut()
+                .entry(path)
+                .or_insert_with_key(|path| add_image(&name, self.read(path), model)),
+        }
+    }
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     // A device or a pipe might never end.
     ensure!(std::fs::metadata(path)?.is_file(), "it is not a regular file");
-    model.files.push(path.to_owned());
     Ok(std::fs::read(path)?)
 }
 
-/// A file that a model names.
-pub fn read_beside(folder: &Path, name: &str, model: &mut Model) -> Result<Vec<u8>> {
-    let name = name.replace('\\', "/");
-    ensure!(!name.starts_with("//") && !name.contains("://"), "it is not a local file");
-    read(&folder.join(name), model)
-}
-
-pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
-
-/// Its lines that say something, with no `#` comments, and one space between words.
-pub fn clean_lines(text: &str) -> impl Iterator<Item = String> {
-    let clean = |line: &str| {
-        Vec::from_iter(line.split_whitespace().take_while(|word| !word.starts_with('#'))).join(" ")
-    };
-    text.split(['\n', '\r']).map(clean).filter(|line| !line.is_empty())
-}
-
-/// `name` tells the format where the bytes do not, as TGA's do not.
-pub fn image(bytes: Vec<u8>, name: &str) -> Result<Image> {
-    let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(name))?;
-    let (mut reader, mut limits) =
-        (ImageReader::with_format(Cursor::new(&bytes), format), Limits::default());
-    (limits.max_image_width, limits.max_image_height) =
-        (Some(MAX_TEXTURE_SIZE), Some(MAX_TEXTURE_SIZE));
-    reader.limits(limits);
-    let pixels = reader.decode()?.into_rgba8();
-    ensure!(!pixels.is_empty(), "it has no pixels");
-    let encoded = matches!(format, ImageFormat::Png | ImageFormat::Jpeg)
-        .then(|| (bytes, format.to_mime_type()));
-    Ok(Image { pixels, encoded })
+/// Returns its index, or gives the model a warning.
+pub fn add_image(name: &str, file: Result<Arc<Vec<u8>>>, model: &mut Model) -> Option<usize> {
+    match file.and_then(|file| Image::new(name, file)) {
+        Ok(image) => model.images.push(image),
+        Err(error) => {
+            model.warn(format!("{name}: {error:#}; the texture is left out"));
+            return None;
+        }
+    }
+    Some(model.images.len() - 1)
 }

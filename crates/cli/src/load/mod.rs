@@ -2,46 +2,51 @@
 
 mod files;
 mod gltf;
-mod gltf_mesh;
+mod mesh;
+mod mtl;
 mod normals;
 mod obj;
 mod ply;
 mod polygon;
 mod stl;
+mod text;
 
 use std::f32::consts::TAU;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DMat4, Vec3, Vec4};
-use serde_json::json;
 
+pub use self::files::Files;
 pub use self::ply::BAKED_COMMENT;
 use crate::model::{Instance, Material, Model, Part};
 
 /// The most triangles, and the most vertices, counting each instance.
-pub const MAX_ELEMENTS: usize = 100_000_000;
+const MAX_ELEMENTS: usize = 100_000_000;
 
 /// In lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub fn model(path: &Path) -> Result<Model> {
-    let attempt = || {
-        let parse = match extension(path).as_str() {
-            "gltf" | "glb" => gltf::parse,
-            "obj" => obj::parse,
-            "ply" => ply::parse,
-            "stl" => stl::parse,
-            _ => bail!("a model must end in .gltf, .glb, .obj, .ply or .stl"),
-        };
-        let mut model = Model::default();
-        let bytes = files::read(path, &mut model)?;
-        parse(bytes, path.parent().unwrap_or(path), &mut model)?;
-        finish(model)
-    };
+/// It may name files in its own folder, and in `allowed`.
+pub fn model(path: &Path, allowed: &[PathBuf]) -> Result<Model> {
+    let attempt = || parse(&extension(path), files::read(path)?, Files::new(path, allowed)?);
     attempt().with_context(|| path.display().to_string())
+}
+
+pub fn parse(extension: &str, bytes: Vec<u8>, files: Files) -> Result<Model> {
+    let parse = match extension {
+        "gltf" | "glb" => gltf::parse,
+        "obj" => obj::parse,
+        "ply" => ply::parse,
+        "stl" => stl::parse,
+        _ => bail!("a model must end in .gltf, .glb, .obj, .ply or .stl"),
+    };
+    let mut model = Model::default();
+    parse(bytes, &files, &mut model)?;
+    model.files = files.into_paths();
+    finish(model)
 }
 
 /// A trefoil, coarse enough to show how shading per vertex differs from shading per pixel.
@@ -71,43 +76,38 @@ pub fn knot() -> Result<Model> {
         specular: Vec3::splat(0.6),
         ..Material::default()
     };
-    finish(Model { parts: vec![part], materials: vec![material], ..Model::default() })
+    let mut model = Model { materials: vec![material], ..Model::default() };
+    place(part, &mut model);
+    finish(model)
 }
 
-/// Checks every part, gives it unit normals, and places the parts of a file that has no nodes.
-fn finish(mut model: Model) -> Result<Model> {
-    if model.hierarchy.is_null() {
-        model.hierarchy = json!({ "nodes": [{}], "scenes": [{ "nodes": [0] }], "scene": 0 });
-        model.instances = (0..model.parts.len())
-            .map(|part| Instance { part, node: 0, world: DMat4::IDENTITY })
-            .collect();
-    }
-    model.instances.retain(|instance| !model.parts[instance.part].triangles.is_empty());
-    ensure!(!model.instances.is_empty(), "it has no triangles");
-    let triangles: usize =
-        model.instances.iter().map(|instance| model.part(instance).triangles.len()).sum();
-    ensure!(
-        triangles.max(model.vertex_count()) <= MAX_ELEMENTS,
-        "it has more than {MAX_ELEMENTS} triangles or vertices"
-    );
+/// Adds a part of a file that has no nodes.
+fn place(part: Part, model: &mut Model) {
+    let matrix = DMat4::from_translation(part.origin);
+    model.instances.push(Instance {
+        part: model.parts.len(),
+        node: 0,
+        local: matrix,
+        world: matrix,
+    });
+    model.parts.push(part);
+}
 
-    for part in &mut model.parts {
-        let len = part.positions.len();
-        if let Some(index) =
-            part.triangles.as_flattened().iter().find(|&&index| index as usize >= len)
-        {
-            bail!("a face uses vertex {index}, but there are {len}");
+fn check_size(elements: usize) -> Result<()> {
+    ensure!(elements <= MAX_ELEMENTS, "it has more than {MAX_ELEMENTS} triangles or vertices");
+    Ok(())
+}
+
+fn finish(mut model: Model) -> Result<Model> {
+    model.instances.retain(|instance| !model.parts[instance.part].triangles.is_empty());
+    if model.instances.is_empty() {
+        match (model.warnings.first(), model.unused.first()) {
+            (Some(warning), _) => bail!("it has no triangles: {warning}"),
+            (None, Some(unused)) => bail!("it has no triangles, and {unused} are not drawn"),
+            (None, None) => bail!("it has no triangles"),
         }
-        if let Some(position) = part.positions.iter().find(|position| !position.is_finite()) {
-            bail!("a vertex is at {position}, which is not finite");
-        }
-        ensure!(part.colors.iter().all(|color| color.is_finite()), "a vertex colour is not finite");
-        ensure!(
-            part.uvs.iter().flatten().all(|uv| uv.is_finite()),
-            "a texture coordinate is not finite"
-        );
-        normals::complete(part);
     }
+    check_size(model.triangle_count().max(model.vertex_count()))?;
     ensure!(
         model.world_positions().all(|position| position.as_vec3().is_finite()),
         "a node's transform is not finite, or is too large"

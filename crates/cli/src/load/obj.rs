@@ -1,197 +1,222 @@
-//! OBJ and MTL.
+//! OBJ. It is read a line at a time, so that an odd line spoils only itself.
 
-use std::cell::RefCell;
-use std::ops::Range;
-use std::path::Path;
+use std::collections::hash_map::Entry;
 
-use anyhow::{Context, Result, ensure};
-use glam::{Vec2, Vec3, Vec4};
+use anyhow::Result;
+use glam::{DVec3, Vec2, Vec3, Vec4};
+use rustc_hash::FxHashMap;
 
-use super::{files, polygon};
+use super::files::Files;
+use super::mesh::{self, Kind, Mesh};
+use super::mtl::Libraries;
+use super::normals::Smoothing;
+use super::text;
 use crate::color;
-use crate::model::{Material, Model, Part, Texture};
+use crate::model::Model;
 
-pub fn parse(bytes: Vec<u8>, folder: &Path, model: &mut Model) -> Result<()> {
-    let (text, options) = (clean(&bytes, model)?, tobj::LoadOptions::default());
-    let shared = RefCell::new(&mut *model);
-    let (objects, materials) = tobj::load_obj_buf(&mut text.as_bytes(), &options, |name| {
-        let (model, name) = (&mut **shared.borrow_mut(), name.to_string_lossy());
-        let library = files::read_beside(folder, &name, model)
-            .and_then(|bytes| Ok(tobj::load_mtl_buf(&mut clean(&bytes, model)?.as_bytes())?));
-        Ok(library.unwrap_or_else(|error| {
-            model.warnings.push(format!("{name}: {error}; its materials are left gray"));
-            Default::default()
-        }))
-    })?;
+/// The index of what a corner does not name.
+const NONE: u32 = u32::MAX;
 
-    let mut images = rustc_hash::FxHashMap::default();
-    for mtl in materials? {
-        let mut material = material(&mtl, model);
-        // Options come before the name.
-        if let Some(map) = &mtl.diffuse_texture {
-            let name =
-                if map.starts_with('-') { map.rsplit(' ').next().unwrap_or(map) } else { map };
-            if !images.contains_key(name) {
-                images.insert(name.to_owned(), image(folder, name, model)?);
+/// The indices of a position, a texture coordinate and a normal.
+type Corner = [u32; 3];
+
+#[derive(Clone, Copy)]
+struct Face {
+    line: usize,
+    corners: u32,
+    /// The index of its material's name.
+    name: u32,
+    smoothing: Smoothing,
+}
+
+/// What the lines have said. A face may come before its vertices, and a library after its use.
+struct Statements {
+    /// One that could not be read is NaN, so that the later ones keep their numbers.
+    positions: Vec<DVec3>,
+    /// By position, as far as the last that has one. Its alpha is 0 where it has none.
+    colors: Vec<Vec4>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+    corners: Vec<Corner>,
+    faces: Vec<Face>,
+    /// The state that the next face gets.
+    next: Face,
+    names: FxHashMap<Vec<u8>, u32>,
+    libraries: Libraries,
+}
+
+pub fn parse(bytes: Vec<u8>, files: &Files, model: &mut Model) -> Result<()> {
+    let mut said = Statements::new();
+    let mut joined = Vec::new();
+    for (number, mut line) in text::lines(&text::unmarked(&bytes)) {
+        let is_continued = line.ends_with(b"\\") && !line.starts_with(b"#");
+        if is_continued || !joined.is_empty() {
+            joined.extend(&line[..line.len() - usize::from(is_continued)]);
+            joined.push(b' ');
+            line = joined.trim_ascii();
+        }
+        if !is_continued {
+            said.next.line = number;
+            if let Err(cause) = said.take(line, files, model) {
+                warn(files, number, cause, model);
             }
-            material.texture = images[name].map(Texture::new);
-        }
-        model.materials.push(material);
-    }
-    let plain = model.materials.len();
-    model.materials.push(Material::default());
-    model.materials.push(Material { diffuse: Vec4::ONE, ..Material::default() });
-    // The parser gives a corner that names no normal or texture coordinate another corner's.
-    let faces = || text.lines().filter_map(|line| line.strip_prefix("f "));
-    let trust_normals = faces().all(|face| names_every(face, NORMAL));
-    let mut mapped = faces().map(|face| names_every(face, TEXTURE_COORDINATE));
-    for tobj::Model { mesh, .. } in objects {
-        let faces: Vec<_> = corners_of_faces(&mesh).zip(&mut mapped).collect();
-        for has_uvs in [true, false] {
-            let alike = faces.iter().filter(|face| face.1 == has_uvs).map(|face| face.0.clone());
-            let mut part = part(&mesh, alike, trust_normals, has_uvs)?;
-            part.material =
-                mesh.material_id.unwrap_or(plain + usize::from(!part.colors.is_empty()));
-            model.parts.extend((!part.triangles.is_empty()).then_some(part));
+            joined.clear();
         }
     }
-    Ok(())
+    drop(bytes);
+    said.into_mesh(files, model)?.finish(model)
 }
 
-// Places in a corner, such as `1/2/3`.
-const TEXTURE_COORDINATE: usize = 1;
-const NORMAL: usize = 2;
-
-fn names_every(face: &str, place: usize) -> bool {
-    face.split(' ')
-        .all(|corner| corner.split('/').nth(place).is_some_and(|index| !index.is_empty()))
+fn warn(files: &Files, line: usize, cause: &str, model: &mut Model) {
+    model.warn(format!("{}, line {line}: {cause}, and is left out", files.model.display()));
 }
 
-/// Where each face lies in the mesh's indices.
-fn corners_of_faces(mesh: &tobj::Mesh) -> impl Iterator<Item = Range<usize>> {
-    // A mesh of triangles alone lists no arities.
-    let arities = mesh.face_arities.iter().map(|&arity| arity as usize).chain(std::iter::repeat(3));
-    arities.scan(0, |end, arity| {
-        *end += arity;
-        (*end <= mesh.indices.len()).then(|| *end - arity..*end)
-    })
-}
-
-fn clean(bytes: &[u8], model: &mut Model) -> Result<String> {
-    let mut text = String::with_capacity(bytes.len());
-    for line in files::clean_lines(&files::decode(bytes)) {
-        if let Some(continued) = line.strip_suffix(" \\") {
-            text += &format!("{continued} ");
-            continue;
+impl Statements {
+    fn new() -> Self {
+        Self {
+            positions: Vec::new(),
+            colors: Vec::new(),
+            uvs: Vec::new(),
+            normals: Vec::new(),
+            corners: Vec::new(),
+            faces: Vec::new(),
+            next: Face { line: 0, corners: 0, name: 0, smoothing: Smoothing::ByAngle },
+            names: FxHashMap::from_iter([(Vec::new(), 0)]),
+            libraries: Libraries::default(),
         }
-        let start = text.rfind('\n').map_or(0, |newline| newline + 1);
-        text += &line;
-        // The parser goes by the count of corners alone, so it would draw a long line as a face,
-        // and drop a face that was cut short.
-        let mut words = text[start..].split(' ');
-        match words.next() {
-            Some("l" | "p") => {
-                model.unused.insert("points and lines".into());
-                text.truncate(start);
-                continue;
+    }
+
+    fn take(&mut self, line: &[u8], files: &Files, model: &mut Model) -> Result<(), &'static str> {
+        let (keyword, rest) = text::first_word(line);
+        match keyword {
+            b"v" => {
+                let numbers = text::numbers::<6>(rest).filter(|numbers| numbers.1 >= 3);
+                self.positions.push(numbers.map_or(DVec3::NAN, |(all, _)| DVec3::from_slice(&all)));
+                let (all, count) =
+                    numbers.ok_or("a vertex is not finite, or is not three numbers")?;
+                if count == 6 {
+                    self.colors.resize(self.positions.len() - 1, Vec4::ZERO);
+                    self.colors.push(DVec3::from_slice(&all[3..]).as_vec3().extend(1.0));
+                }
             }
-            Some("f") => ensure!(
-                words.count() >= 3,
-                "the face {:?} has fewer than three corners",
-                &text[start..]
+            b"vt" => {
+                let numbers = text::numbers::<2>(rest);
+                let [u, v] = numbers.map_or([0.0; 2], |numbers| numbers.0);
+                self.uvs.push(Vec2::new(u as f32, (1.0 - v) as f32));
+                numbers.ok_or("a texture coordinate is not finite numbers")?;
+            }
+            // One that is not finite is computed, as a zero one is.
+            b"vn" => self.normals.push(
+                text::numbers(rest).map_or(Vec3::ZERO, |(all, _)| DVec3::from(all).as_vec3()),
             ),
+            b"f" => self.take_face(rest)?,
+            b"s" => {
+                self.next.smoothing = match text::words(rest).next() {
+                    None | Some(b"0" | b"off") => Smoothing::Flat,
+                    Some(word) => Smoothing::Group(text::parse(word).unwrap_or(1)),
+                }
+            }
+            b"usemtl" => {
+                let next = self.names.len() as u32;
+                self.next.name = *self.names.entry(rest.to_vec()).or_insert(next);
+            }
+            b"mtllib" => self.libraries.read(rest, files, model),
+            b"l" | b"p" => _ = model.unused.insert("points and lines".into()),
+            b"curv" | b"surf" => _ = model.unused.insert("curves and curved surfaces".into()),
             _ => {}
         }
-        text.push('\n');
+        Ok(())
     }
-    Ok(text)
-}
 
-/// `None` if the file is missing, as it so often is.
-fn image(folder: &Path, name: &str, model: &mut Model) -> Result<Option<usize>> {
-    match files::read_beside(folder, name, model) {
-        Ok(bytes) => model.images.push(files::image(bytes, name).with_context(|| name.to_owned())?),
-        Err(error) => {
-            model.warnings.push(format!("{name}: {error}; the texture is left out"));
-            return Ok(None);
-        }
-    }
-    Ok(Some(model.images.len() - 1))
-}
-
-fn material(mtl: &tobj::Material, model: &mut Model) -> Material {
-    let others = [
-        &mtl.ambient_texture,
-        &mtl.specular_texture,
-        &mtl.normal_texture,
-        &mtl.shininess_texture,
-        &mtl.dissolve_texture,
-    ];
-    if others.iter().any(|map| map.is_some()) {
-        model.unused.insert("textures other than map_Kd".into());
-    }
-    let (default, alpha) = (Material::default(), mtl.dissolve.unwrap_or(1.0));
-    let plain = if mtl.diffuse_texture.is_some() { Vec3::ONE } else { default.diffuse.truncate() };
-    // Below 2 the illumination model has no highlight, and neither has a shininess of 0.
-    let shines =
-        mtl.illumination_model.is_none_or(|illum| illum >= 2) && mtl.shininess != Some(0.0);
-    Material {
-        diffuse: mtl.diffuse.map_or(plain, Vec3::from).extend(alpha),
-        specular: mtl.specular.filter(|_| shines).map_or(Vec3::ZERO, Vec3::from),
-        emissive: mtl.emissive.map_or(Vec3::ZERO, Vec3::from),
-        shininess: mtl.shininess.unwrap_or(default.shininess),
-        kept: serde_json::json!({ "name": mtl.name, "alphaMode": if alpha < 1.0 { "BLEND" } else { "OPAQUE" } }),
-        ..default
-    }
-}
-
-/// One vertex for each different corner.
-fn part(
-    mesh: &tobj::Mesh,
-    faces: impl Iterator<Item = Range<usize>>,
-    trust_normals: bool,
-    trust_uvs: bool,
-) -> Result<Part> {
-    let (positions, normals): (&[Vec3], &[Vec3]) =
-        (bytemuck::cast_slice(&mesh.positions), bytemuck::cast_slice(&mesh.normals));
-    let (colors, uvs): (&[Vec3], &[Vec2]) =
-        (bytemuck::cast_slice(&mesh.vertex_color), bytemuck::cast_slice(&mesh.texcoords));
-    let white = if mesh.vertex_color.iter().any(|&channel| channel > 1.5) { 255.0 } else { 1.0 };
-    let complete = |indices: &[u32]| indices.len() == mesh.indices.len();
-    let (has_normals, has_uvs) = (
-        trust_normals && complete(&mesh.normal_indices),
-        trust_uvs && complete(&mesh.texcoord_indices),
-    );
-
-    let mut part = Part { uvs: vec![Vec::new(); usize::from(has_uvs)], ..Part::default() };
-    let mut known = rustc_hash::FxHashMap::default();
-    let mut vertex = |part: &mut Part, corner: usize| {
-        let (normal, uv) = (
-            has_normals.then(|| mesh.normal_indices[corner] as usize),
-            has_uvs.then(|| mesh.texcoord_indices[corner] as usize),
-        );
-        let position = mesh.indices[corner] as usize;
-        *known.entry((position, normal, uv)).or_insert_with(|| {
-            part.positions.push(positions[position]);
-            part.normals
-                .extend(normal.map(|index| normals.get(index).copied().unwrap_or_default()));
-            part.colors.extend(
-                (colors.len() == positions.len()).then(|| (colors[position] / white).extend(1.0)),
-            );
-            if let Some(index) = uv {
-                part.uvs[0]
-                    .push(uvs.get(index).map_or(Vec2::ZERO, |uv| Vec2::new(uv.x, 1.0 - uv.y)));
+    fn take_face(&mut self, text: &[u8]) -> Result<(), &'static str> {
+        let (start, counts) =
+            (self.corners.len(), [self.positions.len(), self.uvs.len(), self.normals.len()]);
+        for word in text::words(text) {
+            let mut corner = [NONE; 3];
+            for ((index, word), count) in
+                corner.iter_mut().zip(word.split(|&byte| byte == b'/')).zip(counts)
+            {
+                *index = match text::parse::<i32>(word) {
+                    Some(from_first @ 1..) => from_first as u32 - 1,
+                    Some(from_last @ ..=-1) => {
+                        (count as u32).checked_add_signed(from_last).unwrap_or(NONE)
+                    }
+                    _ => NONE,
+                };
             }
-            part.positions.len() as u32 - 1
-        })
-    };
-    let mut corners = Vec::new();
-    for face in faces {
-        corners.clear();
-        corners.extend(face.map(|corner| vertex(&mut part, corner)));
-        polygon::add(&mut part, &corners)?;
+            self.corners.push(corner);
+        }
+        let corners = (self.corners.len() - start) as u32;
+        if corners < 3 {
+            self.corners.truncate(start);
+            return Err("a face has fewer than three corners");
+        }
+        self.faces.push(Face { corners, ..self.next });
+        Ok(())
     }
-    ensure!(part.colors.iter().all(|color| color.is_finite()), "a vertex colour is not finite");
-    part.colors = color::decode(&part.colors);
-    Ok(part)
+
+    /// With one vertex for each different corner.
+    fn into_mesh(mut self, files: &Files, model: &mut Model) -> Result<Mesh> {
+        let mut mesh = Mesh::new(mesh::located(&std::mem::take(&mut self.positions)));
+        let positions = std::mem::take(&mut mesh.whole.positions);
+        let mut names = Vec::from_iter(self.names);
+        names.sort_by_key(|name| name.1);
+        let color =
+            |position: u32| self.colors.get(position as usize).filter(|color| color.w > 0.0);
+        let white =
+            if self.colors.iter().any(|color| color.max_element() > 1.5) { 255.0 } else { 1.0 };
+        mesh.whole.uvs.resize(usize::from(!self.uvs.is_empty()), Vec::new());
+
+        let (mut known, mut materials) = (FxHashMap::default(), FxHashMap::default());
+        let (mut rest, mut vertices) = (&self.corners[..], Vec::new());
+        for face in &self.faces {
+            let corners =
+                rest.split_off(..face.corners as usize).expect("each face has its corners");
+            let is_known =
+                |corner: &Corner| positions.get(corner[0] as usize).is_some_and(|p| p.is_finite());
+            if !corners.iter().all(is_known) {
+                warn(
+                    files,
+                    face.line,
+                    "a face uses a vertex that is out of bounds or unreadable",
+                    model,
+                );
+                continue;
+            }
+            vertices.clear();
+            for &corner @ [position, uv, normal] in corners {
+                let whole = &mut mesh.whole;
+                vertices.push(*known.entry(corner).or_insert_with(|| {
+                    whole.positions.push(positions[position as usize]);
+                    if !self.normals.is_empty() {
+                        whole
+                            .normals
+                            .push(self.normals.get(normal as usize).copied().unwrap_or_default());
+                    }
+                    if !self.colors.is_empty() {
+                        whole.colors.push(
+                            color(position)
+                                .map_or(Vec4::ONE, |c| (c.truncate() / white).extend(1.0)),
+                        );
+                    }
+                    if let [set] = &mut whole.uvs[..] {
+                        set.push(self.uvs.get(uv as usize).copied().unwrap_or_default());
+                    }
+                    whole.positions.len() as u32 - 1
+                }));
+            }
+            let has_uvs = corners.iter().all(|corner| (corner[1] as usize) < self.uvs.len());
+            let has_colors = corners.iter().any(|corner| color(corner[0]).is_some());
+            let material = match materials.entry((face.name, has_colors)) {
+                Entry::Occupied(entry) => *entry.get(),
+                Entry::Vacant(entry) => {
+                    let name = &names[face.name as usize].0;
+                    *entry.insert(self.libraries.material(name, has_colors, files, model) as u32)
+                }
+            };
+            mesh.add_face(&vertices, Kind { material, has_uvs, has_colors }, face.smoothing)?;
+        }
+        mesh.whole.colors = color::decode(&mesh.whole.colors);
+        Ok(mesh)
+    }
 }

@@ -1,14 +1,13 @@
 //! Polygons, concave ones too, as triangles.
 
-use anyhow::{Result, bail};
 use glam::Vec3;
 
 use crate::model::Part;
 
 /// Adds a face with these corners, keeping its winding.
-pub fn add(part: &mut Part, corners: &[u32]) -> Result<()> {
+pub fn add(part: &mut Part, corners: &[u32]) {
     match *corners {
-        [] | [_] | [_, _] => bail!("a face has only {} corners", corners.len()),
+        [] | [_] | [_, _] => {}
         [a, b, c] => part.triangles.push([a, b, c]),
         _ => {
             let position = |&corner: &u32| {
@@ -18,7 +17,7 @@ pub fn add(part: &mut Part, corners: &[u32]) -> Result<()> {
                 // Kept as a fan, so that the usual checks name the bad corner.
                 part.triangles
                     .extend(corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]));
-                return Ok(());
+                return;
             };
             let from_first = |point: Vec3| point.as_dvec3() - points[0].as_dvec3();
             let area: glam::DVec3 =
@@ -38,5 +37,4 @@ pub fn add(part: &mut Part, corners: &[u32]) -> Result<()> {
             }
         }
     }
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Which triangle each sample sees.
+//! Which triangles each sample sees.
 //!
 //! Edges are tested in homogeneous coordinates. That needs no clipping, and the three edge values
 //! are the perspective-correct weights.
@@ -8,14 +8,22 @@ use std::ops::{Add, Mul, Range};
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use vertexlight::{Format, IDENTITY, Input, Material, Outputs, Scene, Shader, Vertices, Viewer};
 
 use crate::camera::Camera;
-use crate::model::{Instance, Model};
+use crate::model::{Alpha, Instance, Model};
+use crate::paint::Paint;
 
 /// The rows of samples that one task draws.
 pub const BAND_ROWS: usize = 32;
+
+/// The most blended faces that a sample keeps. They are the nearest.
+const MOST_LAYERS: usize = 16;
+
+/// What the depth of a face's back is multiplied by. Where a face is there twice, once for each
+/// side, the one that faces the eye wins.
+const BACK_BIAS: f32 = 1.000_01;
 
 /// The clip codes of the picture's four sides and the near plane, and of that alone.
 const PLANES: u32 = 0b1_1111;
@@ -41,20 +49,27 @@ pub struct Projected<'a> {
 }
 
 /// A sample that sees a triangle.
+#[derive(Clone, Copy)]
 pub struct Hit {
-    pub row: usize,
-    pub column: usize,
-    pub instance: usize,
-    /// The side that its normals point away from.
+    /// Counted row by row from its band's top left.
+    pub sample: u32,
+    pub depth: f32,
+    pub instance: u32,
+    pub triangle: u32,
+    pub corners: [u32; 3],
     pub from_behind: bool,
-    corners: [u32; 3],
     weights: [f32; 3],
 }
 
 impl Hit {
+    /// From the values of its triangle's corners.
+    pub fn blend<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(&self, [a, b, c]: [T; 3]) -> T {
+        a * self.weights[0] + b * self.weights[1] + c * self.weights[2]
+    }
+
+    /// From the values of its part's vertices.
     pub fn interpolate<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(&self, values: &[T]) -> T {
-        let part = |i: usize| values[self.corners[i] as usize] * self.weights[i];
-        part(0) + part(1) + part(2)
+        self.blend(self.corners.map(|corner| values[corner as usize]))
     }
 }
 
@@ -103,67 +118,101 @@ impl<'a> Projected<'a> {
         DVec3::new(2.0 * x / self.size[0] as f64, -2.0 * y / self.size[1] as f64, z - x + y)
     }
 
-    /// The band's height, and its samples that see something. Rows count from the band's top.
+    /// The band's height, and what its samples see: the nearest solid face, and any blended ones
+    /// in front of that.
     pub fn visible(&self, band: usize) -> (usize, Vec<Hit>) {
-        let ([width, height], top) = (self.size, band * BAND_ROWS);
-        let bottom = (top + BAND_ROWS).min(height);
-        let mut depths = vec![f32::INFINITY; width * (bottom - top)];
-        let mut hits: Vec<Option<Hit>> =
-            std::iter::repeat_with(|| None).take(depths.len()).collect();
-
-        for [index, triangle] in
-            self.bins[band].iter().map(|entry| entry.map(|index| index as usize))
-        {
-            let instance = &self.model.instances[index];
-            let part = self.model.part(instance);
-            let corners = part.triangles[triangle];
-            let vertices = corners.map(|corner| self.vertices[index][corner as usize]);
-            let [a, b, c] = vertices
-                .map(|Vertex { clip: [x, y, _, w], .. }| DVec3::from([x, y, w].map(f64::from)));
-            let volume = a.dot(b.cross(c));
-            let is_front = (volume > 0.0) != self.mirrored[index];
-            if volume == 0.0 || !is_front && !self.model.material(instance).double_sided {
-                continue;
-            }
-            let edges = [b.cross(c), c.cross(a), a.cross(b)]
-                .map(|edge| self.of_samples(edge * volume.signum()));
-            // Some files wind their faces against their normals.
-            let ([p, q, r], [l, m, n]) = (
-                corners.map(|i| part.positions[i as usize].as_dvec3()),
-                corners.map(|i| part.normals[i as usize]),
-            );
-            let from_behind = is_front == ((q - p).cross(r - p).dot((l + m + n).as_dvec3()) < 0.0);
-
-            let [columns, rows] = bounds(vertices, self.size);
-            for row in rows.start.max(top)..rows.end.min(bottom) {
-                for column in span(&edges, row, columns.clone()) {
-                    let values = edges.map(|edge| {
-                        edge.dot(DVec3::new(column as f64 + 0.5, row as f64 + 0.5, 1.0))
-                    });
-                    if values.iter().any(|&value| value < 0.0) {
-                        continue;
-                    }
-                    let weights = (DVec3::from(values) / values.iter().sum::<f64>()).as_vec3();
-                    let (depth, sample) = (
-                        weights.dot(vertices.map(|vertex| vertex.clip[2]).into()),
-                        (row - top) * width + column,
-                    );
-                    if depth > 0.0 && depth < depths[sample] {
-                        depths[sample] = depth;
-                        hits[sample] = Some(Hit {
-                            row: row - top,
-                            column,
-                            instance: index,
-                            from_behind,
-                            corners,
-                            weights: weights.into(),
-                        });
-                    }
+        let rows = band * BAND_ROWS..((band + 1) * BAND_ROWS).min(self.size[1]);
+        let (mut solid, mut layers) = (vec![None::<Hit>; self.size[0] * rows.len()], Vec::new());
+        let is_nearer = |hit: &Hit, solid: &[Option<Hit>]| {
+            solid[hit.sample as usize].is_none_or(|other| hit.depth < other.depth)
+        };
+        for entries in self.bins[band].chunk_by(|a, b| a[0] == b[0]) {
+            let instance = &self.model.instances[entries[0][0] as usize];
+            let (part, material) = (self.model.part(instance), self.model.material(instance));
+            let paint = Paint::new(self.model, part);
+            let alpha = |hit: &Hit| {
+                let tint =
+                    if part.colors.is_empty() { 1.0 } else { hit.interpolate(&part.colors).w };
+                material.diffuse.w * tint * paint.base(|uvs| hit.interpolate(uvs)).w
+            };
+            for &entry in entries {
+                self.cover(entry, &rows, |hit| match material.alpha {
+                    _ if !is_nearer(&hit, &solid) => {}
+                    Alpha::Mask(cutoff) if alpha(&hit) < cutoff => {}
+                    Alpha::Blend => layers.extend((alpha(&hit) > 0.0).then_some(hit)),
+                    _ => solid[hit.sample as usize] = Some(hit),
+                });
+                if layers.len() > (MOST_LAYERS + MOST_LAYERS / 2) * solid.len() {
+                    keep_nearest(&mut layers);
                 }
             }
         }
-        (bottom - top, hits.into_iter().flatten().collect())
+        layers.retain(|hit| is_nearer(hit, &solid));
+        keep_nearest(&mut layers);
+        layers.extend(solid.into_iter().flatten());
+        (rows.len(), layers)
     }
+
+    /// Visits each sample of these rows that a triangle covers.
+    fn cover(
+        &self,
+        [instance, triangle]: [u32; 2],
+        band: &Range<usize>,
+        mut visit: impl FnMut(Hit),
+    ) {
+        let (index, model) = (instance as usize, self.model);
+        let corners = model.part(&model.instances[index]).triangles[triangle as usize];
+        let vertices = corners.map(|corner| self.vertices[index][corner as usize]);
+        let [a, b, c] =
+            vertices.map(|Vertex { clip: [x, y, _, w], .. }| DVec3::from([x, y, w].map(f64::from)));
+        let volume = a.dot(b.cross(c));
+        let from_behind = (volume > 0.0) == self.mirrored[index];
+        if volume == 0.0 || from_behind && !model.material(&model.instances[index]).double_sided {
+            return;
+        }
+        let edges = [b.cross(c), c.cross(a), a.cross(b)]
+            .map(|edge| self.of_samples(edge * volume.signum()));
+        // A sample right on an edge belongs to one of its two triangles, or it would blend twice.
+        let least = DVec3::from(
+            edges.map(|edge| if (edge.x, edge.y) > (0.0, 0.0) { 0.0 } else { f64::MIN_POSITIVE }),
+        );
+        let depths = Vec3::from(vertices.map(|vertex| vertex.clip[2]))
+            * if from_behind { BACK_BIAS } else { 1.0 };
+
+        let [columns, rows] = bounds(vertices, self.size);
+        for row in rows.start.max(band.start)..rows.end.min(band.end) {
+            for column in span(&edges, row, columns.clone()) {
+                let center = DVec3::new(column as f64 + 0.5, row as f64 + 0.5, 1.0);
+                let values = DVec3::from(edges.map(|edge| edge.dot(center)));
+                if !values.cmpge(least).all() {
+                    continue;
+                }
+                let weights = (values / values.element_sum()).as_vec3();
+                let (depth, sample) =
+                    (weights.dot(depths), ((row - band.start) * self.size[0] + column) as u32);
+                if depth > 0.0 {
+                    visit(Hit {
+                        sample,
+                        depth,
+                        instance,
+                        triangle,
+                        corners,
+                        from_behind,
+                        weights: weights.into(),
+                    });
+                }
+            }
+        }
+    }
+}
+
+fn keep_nearest(layers: &mut Vec<Hit>) {
+    layers.sort_unstable_by(|a, b| a.sample.cmp(&b.sample).then(a.depth.total_cmp(&b.depth)));
+    let (mut sample, mut count) = (0, 0);
+    layers.retain(|hit| {
+        (sample, count) = (hit.sample, if hit.sample == sample { count + 1 } else { 1 });
+        count <= MOST_LAYERS
+    });
 }
 
 /// The columns and the rows of the samples that a triangle may cover.
