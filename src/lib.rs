@@ -1,4 +1,24 @@
-#![doc = include_str!("../README.md")]
+//! Lights vertices on the CPU with SIMD: Lambert, Phong and Blinn, from any number of lights.
+//!
+//! A [`Shader`] holds a [`Scene`], a [`Material`] and a model matrix. [`Shader::shade`] reads
+//! [`Vertices`] wherever they lie, and writes colours. The same call can write clip positions,
+//! window positions and fog: see [`Outputs`].
+//!
+//! ```
+#![doc = include_str!("../examples/glam.rs")]
+//! ```
+//!
+//! A graphics shim starts from its API's own state instead, with [`opengl`], [`direct3d9`] or
+//! [`unity`]. [`gltf`] has that format's lights.
+//!
+//! # Features
+//!
+//! | Feature | What it adds |
+//! |---|---|
+//! | `std`, on by default | Choosing the instruction set at run time. Without it the crate is `no_std` |
+//! | `rayon` | `Shader::par_shade`, which shares a large call among threads |
+//! | `serde` | Saving and loading lights, materials, viewers, fog, projections and the APIs' states |
+//! | `wgsl` | The same lighting as shader source |
 //!
 //! # Conventions
 //!
@@ -47,6 +67,7 @@ pub use streams::{
 };
 
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/conventions.md")]
 #[doc = include_str!("../docs/integration.md")]
 mod manual {}

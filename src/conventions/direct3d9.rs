@@ -22,6 +22,7 @@ use crate::shader::Shader;
 
 /// `D3DLIGHTTYPE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum LightType {
     /// `D3DLIGHT_POINT`.
@@ -35,6 +36,7 @@ pub enum LightType {
 /// `D3DLIGHT9`. Converts to a [`Light`](crate::Light), ignoring what its type does not use.
 /// The default is what `LightEnable` makes of a light that was never set.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Light {
     /// `Type`.
     pub light_type: LightType,
@@ -103,6 +105,7 @@ impl From<Light> for crate::Light {
 
 /// `D3DMATERIAL9`. All zero by default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Material {
     /// `Diffuse`. Its alpha is the result's.
     pub diffuse: [f32; 4],
@@ -118,6 +121,7 @@ pub struct Material {
 
 /// `D3DMATERIALCOLORSOURCE`. A colour that the vertices lack falls back to the material's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Source {
     /// `D3DMCS_MATERIAL`.
@@ -130,6 +134,7 @@ pub enum Source {
 
 /// `D3DFOGMODE`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum FogMode {
     /// `D3DFOG_NONE`.
@@ -145,6 +150,7 @@ pub enum FogMode {
 
 /// The material, the view matrix, and the render states that bear on lighting and fog.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct State {
     /// `D3DRS_AMBIENT`, a `D3DCOLOR`: 0xAARRGGBB.
     pub ambient: u32,

@@ -11,6 +11,7 @@ use crate::scene::{Attenuation, ColorSource, Cone, Material, Term};
 
 /// A light's `type`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum LightType {
     /// `directional`.
@@ -23,6 +24,7 @@ pub enum LightType {
 
 /// One entry of the extension's `lights`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Light {
     /// `type`.
     pub light_type: LightType,

@@ -20,6 +20,7 @@ use crate::shader::Shader;
 
 /// The `glLight` parameters of one enabled light. Converts to a [`Light`](crate::Light).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Light {
     /// `GL_AMBIENT`.
     pub ambient: [f32; 4],
@@ -101,6 +102,7 @@ impl From<Light> for crate::Light {
 
 /// The `glMaterial` parameters of one face.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Material {
     /// `GL_EMISSION`.
     pub emission: [f32; 4],
@@ -123,6 +125,7 @@ impl Default for Material {
 
 /// The first argument of `glColorMaterial`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Face {
     /// `GL_FRONT`.
@@ -136,6 +139,7 @@ pub enum Face {
 
 /// The second argument of `glColorMaterial`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Mode {
     /// `GL_EMISSION`.
@@ -153,6 +157,7 @@ pub enum Mode {
 
 /// `GL_FOG_MODE`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum FogMode {
     /// `GL_LINEAR`.
@@ -167,6 +172,7 @@ pub enum FogMode {
 /// All lighting and fog state but the lights. For `GL_LIGHT_MODEL_TWO_SIDE`, give the call a
 /// [back output](crate::Outputs::with_back).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct State {
     /// `GL_LIGHT_MODEL_AMBIENT`.
     pub ambient: [f32; 4],

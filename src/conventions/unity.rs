@@ -70,6 +70,7 @@ pub fn vertex_phong(color: [f32; 4], spec_color: [f32; 4], shininess: f32) -> Ma
 
 /// A surface shader's `SurfaceOutput`, less the normal. All zero by default, as Unity starts it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SurfaceOutput {
     /// `Albedo`.
     pub albedo: [f32; 3],

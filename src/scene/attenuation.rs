@@ -1,6 +1,7 @@
 //! How a point light fades with distance.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Range {
     Unlimited,
     Hard(f32),
@@ -28,6 +29,7 @@ impl Range {
 /// assert_eq!((attenuation.polynomial(), attenuation.range()), ([0.0, 0.0, 1.0], Some(20.0)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Attenuation {
     pub(crate) polynomial: [f32; 3],
     pub(crate) cap: f32,

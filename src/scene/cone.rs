@@ -2,6 +2,7 @@
 
 /// Cosines are of half angles, in f64: a narrow cone's cosine is too near 1 for f32.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Edge {
     OpenGl { cutoff: f64, exponent: f32 },
     Direct3d { inner: f64, outer: f64, falloff: f32 },
@@ -16,6 +17,7 @@ pub(crate) enum Edge {
 /// assert_eq!(cone.half_radians(), [0.25, 0.5]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cone(pub(crate) Edge);
 
 impl Cone {

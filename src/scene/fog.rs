@@ -1,6 +1,7 @@
 //! How much of a vertex's colour is left after fog.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Curve {
     Linear { start: f32, end: f32 },
     Exponential(f32),
@@ -15,6 +16,7 @@ pub(crate) enum Curve {
 /// let fog = vertexlight::Fog::linear(10.0, 80.0).by_distance();
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fog {
     pub(crate) curve: Curve,
     pub(crate) by_distance: bool,

@@ -11,6 +11,7 @@ use super::Rgb;
 /// let sky = vertexlight::Harmonics::sky_and_ground([0.0, 1.0, 0.0], [0.4, 0.5, 0.8], [0.1; 3]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Harmonics {
     pub(crate) coefficients: [Rgb; 9],
     /// The least that the sum can be.

@@ -6,6 +6,7 @@ use crate::math::scalar::{narrow, scale, unit, widen};
 
 /// Where a light or the viewer is. In f64, since OpenGL's `xyz / w` can leave f32's range.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Place {
     /// Infinitely far along this vector.
     Direction([f64; 3]),
@@ -37,6 +38,7 @@ impl Place {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Spot {
     /// The way the light travels.
     pub(crate) axis: [f32; 3],
@@ -53,6 +55,7 @@ pub(crate) struct Spot {
 /// assert_eq!((moved.position(), moved.diffuse()), (Some([1.0, 2.0, 0.0]), [4.0; 3]));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Light {
     pub(crate) place: Place,
     pub(crate) ambient: Option<Rgb>,

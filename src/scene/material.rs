@@ -3,6 +3,7 @@
 use super::Rgb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Highlight {
     None,
     Phong,
@@ -11,6 +12,7 @@ pub(crate) enum Highlight {
 
 /// What a specular output holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Secondary {
     /// The highlight, and alpha 1.
     Opaque,
@@ -22,6 +24,7 @@ pub(crate) enum Secondary {
 
 /// Which side of a surface a light must be on to give a highlight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Facing {
     /// N·L > 0. The default for Blinn.
@@ -34,6 +37,7 @@ pub enum Facing {
 
 /// One of a material's four colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Term {
     /// What it gives off by itself.
@@ -54,6 +58,7 @@ impl Term {
 /// Where a [`Term`]'s colour comes from. If a call lacks the stream named, the material's own
 /// colour is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum ColorSource {
     /// The material alone.
@@ -79,6 +84,7 @@ pub enum ColorSource {
 /// assert_eq!((polished.diffuse(), polished.shininess()), ([0.8, 0.1, 0.1], 128.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Material {
     /// By [`Term`]. The diffuse and specular colours have an alpha, and the others have 0.
     pub(crate) colors: [[f32; 4]; 4],

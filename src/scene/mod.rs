@@ -38,6 +38,7 @@ pub(crate) type Rgb = [f32; 3];
 /// assert_eq!((viewer.position(), viewer.direction()), (Some([0.0, 1.0, 5.0]), None));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Viewer(pub(crate) Place);
 
 impl Viewer {
@@ -67,6 +68,7 @@ impl Viewer {
 
 /// What happens to a normal's length after the normal matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Normals {
     /// Every normal is made unit.

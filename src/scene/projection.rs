@@ -3,12 +3,14 @@
 use crate::math::matrix::Matrix4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum ClipSpace {
     OpenGl,
     Direct3d,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Viewport {
     /// x, y, width and height.
     pub(crate) rectangle: [f32; 4],
@@ -24,6 +26,7 @@ pub(crate) struct Viewport {
 /// let projection = Projection::opengl(&IDENTITY).with_viewport([0.0, 0.0, 640.0, 480.0], [0.0, 1.0]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Projection {
     pub(crate) matrix: Matrix4,
     pub(crate) space: ClipSpace,
@@ -57,6 +60,7 @@ impl Projection {
 /// | Set where | x < −w | x > w | y < −w | y > w | z < −w, or in Direct3D z < 0 | z > w |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ClipSummary {
     /// The AND of the codes. Unless it is 0, nothing of the draw is in view.
     pub all: u8,

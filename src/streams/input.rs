@@ -39,6 +39,13 @@ impl<'a> Input<'a> {
         Self::strided(values, Format::F32x3.at(0))
     }
 
+    /// Vectors or colours of a type that starts with its three or four floats, such as glam's
+    /// `Vec3`, `Vec3A` or `Vec4`.
+    #[inline]
+    pub fn vectors<T: Pod + AsRef<[f32; N]>, const N: usize>(values: &'a [T]) -> Self {
+        Self::strided(values, Format::floats::<N>().at(0))
+    }
+
     /// RGBA colours, or vectors whose fourth value is ignored.
     #[inline]
     pub fn packed4(values: &'a [[f32; 4]]) -> Self {

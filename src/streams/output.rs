@@ -50,6 +50,12 @@ impl<'a> Output<'a> {
         Self::strided(values, Format::F32x3.at(0))
     }
 
+    /// As [`Input::vectors`](crate::Input::vectors).
+    #[inline]
+    pub fn vectors<T: Pod + AsMut<[f32; N]>, const N: usize>(values: &'a mut [T]) -> Self {
+        Self::strided(values, Format::floats::<N>().at(0))
+    }
+
     /// RGBA colours or positions with their w, one after another.
     #[inline]
     pub fn packed4(values: &'a mut [[f32; 4]]) -> Self {

@@ -24,15 +24,12 @@ fn copy(colors: Input<'_>, output: Output<'_>) {
 
 pub fn decode(encoded: &[Vec4]) -> Vec<Vec4> {
     let mut linear = vec![Vec4::ZERO; encoded.len()];
-    copy(
-        Input::packed4(bytemuck::cast_slice(encoded)).with_srgb(),
-        Output::packed4(bytemuck::cast_slice_mut(&mut linear)),
-    );
+    copy(Input::vectors(encoded).with_srgb(), Output::vectors(&mut linear));
     linear
 }
 
 pub fn encode(linear: &[Vec4]) -> Vec<[u8; 4]> {
     let mut bytes = vec![[0; 4]; linear.len()];
-    copy(Input::packed4(bytemuck::cast_slice(linear)), Output::rgba8(&mut bytes).with_srgb());
+    copy(Input::vectors(linear), Output::rgba8(&mut bytes).with_srgb());
     bytes
 }

@@ -116,11 +116,11 @@ impl Lighting {
             // Like the texture, they tint the highlight too.
             lit = gltf::times_color_0(lit)
                 .with_source(Term::Specular, ColorSource::MaterialTimesColors);
-            vertices = vertices.with_colors(Input::packed4(bytemuck::cast_slice(&points.colors)));
+            vertices = vertices.with_colors(Input::vectors(&points.colors));
         }
-        let mut outputs = Outputs::new(Output::packed4(bytemuck::cast_slice_mut(front)));
+        let mut outputs = Outputs::new(Output::vectors(front));
         if !back.is_empty() {
-            outputs = outputs.with_back(Output::packed4(bytemuck::cast_slice_mut(back)));
+            outputs = outputs.with_back(Output::vectors(back));
         }
 
         let start = Instant::now();
@@ -136,10 +136,7 @@ fn measured_from(origin: DVec3, world: &DMat4) -> [[f32; 4]; 4] {
 }
 
 fn geometry(points: &Part) -> Vertices<'_> {
-    Vertices::new(
-        Input::packed(bytemuck::cast_slice(&points.positions)),
-        Input::packed(bytemuck::cast_slice(&points.normals)),
-    )
+    Vertices::new(Input::vectors(&points.positions), Input::vectors(&points.normals))
 }
 
 fn from_flags(options: &Options, camera: &Camera, exposure: f32) -> Vec<Light> {
@@ -184,7 +181,7 @@ fn metered(model: &Model, origin: DVec3) -> Result<Option<f32>> {
         let part = model.part(instance);
         let mut received = vec![Vec3::ZERO; part.positions.len()];
         shader.set_model(&measured_from(origin, &instance.world))?;
-        shader.shade(geometry(part), Output::packed(bytemuck::cast_slice_mut(&mut received)))?;
+        shader.shade(geometry(part), Output::vectors(&mut received))?;
         levels.extend(
             received.iter().map(|light| light.max_element()).filter(|level| level.is_normal()),
         );

@@ -34,10 +34,8 @@ pub fn write(
     for (instance, colors) in model.instances.iter().zip(colors) {
         let part = model.part(instance);
         let mut normals = vec![Vec3::ZERO; part.normals.len()];
-        Transform::normals(&instance.world.as_mat4().to_cols_array_2d())?.apply(
-            Input::packed(bytemuck::cast_slice(&part.normals)),
-            Output::packed(bytemuck::cast_slice_mut(&mut normals)),
-        )?;
+        Transform::normals(&instance.world.as_mat4().to_cols_array_2d())?
+            .apply(Input::vectors(&part.normals), Output::vectors(&mut normals))?;
         for (vertex, color) in color::encode(&colors.front).into_iter().enumerate() {
             let position = instance.world.transform_point3(part.positions[vertex].as_dvec3());
             if is_far {

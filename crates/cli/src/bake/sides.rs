@@ -14,6 +14,9 @@ use crate::render::raster::Projected;
 /// The samples along each side of the picture that is looked at.
 const SIZE: usize = 512;
 
+/// So many may show a hidden face, by rounding where it meets the outline.
+const STRAY_SAMPLES: i32 = 4;
+
 pub struct Sides<'a> {
     model: &'a Model,
     /// By instance, for each sample that sees it: a vertex of the face, and whether from behind.
@@ -88,7 +91,7 @@ impl<'a> Sides<'a> {
             (votes((0..part.positions.len() as u32).collect()), votes(part.points()));
         patches
             .zip(bodies)
-            .map(|(patch, body)| if patch != 0 { patch > 0 } else { body > 0 })
+            .map(|(patch, body)| if patch.abs() > STRAY_SAMPLES { patch > 0 } else { body > 0 })
             .collect()
     }
 }

@@ -33,6 +33,12 @@ impl Files {
         Ok(files)
     }
 
+    /// Allows no folder, but has one file.
+    pub fn in_memory(name: &str, bytes: &[u8]) -> Self {
+        let read = FxHashMap::from_iter([(name.into(), Arc::new(bytes.to_vec()))]);
+        Self { read: read.into(), ..Self::default() }
+    }
+
     pub fn folder(&self) -> PathBuf {
         Path::new(".").join(self.model.parent().unwrap_or(Path::new("")))
     }
@@ -45,6 +51,12 @@ impl Files {
     pub fn locate(&self, folder: &Path, name: &[u8]) -> Result<PathBuf> {
         let name = name.replace("\\", "/");
         ensure!(!name.starts_with(b"//") && !name.contains_str("://"), "it is not a local file");
+        if self.allowed.is_empty() {
+            let path = name.to_path_lossy().into_owned();
+            return Some(path)
+                .filter(|path| self.read.borrow().contains_key(path))
+                .context("it is not in memory");
+        }
         let path = folder.join(name.to_path_lossy()).canonicalize()?;
         ensure!(
             self.allowed.iter().any(|folder| path.starts_with(folder)),

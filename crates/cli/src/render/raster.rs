@@ -90,7 +90,7 @@ impl<'a> Projected<'a> {
             let mut vertices = vec![Vertex::zeroed(); part.positions.len()];
             shader.set_model(&(camera.view() * instance.world).as_mat4().to_cols_array_2d())?;
             shader.shade(
-                Vertices::from_positions(Input::packed(bytemuck::cast_slice(&part.positions))),
+                Vertices::from_positions(Input::vectors(&part.positions)),
                 Outputs::fields_of(&mut vertices)
                     .with_clip_positions(Format::F32x4.at(offset_of!(Vertex, clip)))
                     .with_window_positions(Format::F32x3.at(offset_of!(Vertex, window)))

@@ -1,17 +1,11 @@
-//! The binary, on small files that are made here.
+//! Each format and each command, on a plain square.
 
 use std::path::Path;
-use std::process::Command;
 
 use image::RgbImage;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-/// Straight at the square from (−1, −1) to (1, 1), which then fills the middle half of the picture.
-const FRONT_VIEW: &str = "--size 40x40 --eye 0,0,2 --target 0,0,0 --fov 90 --directional 0,0,1:1 --ambient 0 --lighting lambert";
-const BACKGROUND: [u8; 3] = [36, 39, 44];
-/// The default diffuse colour of 0.7, in sRGB.
-const GRAY: [u8; 3] = [218; 3];
+use crate::folder::{BACKGROUND, FRONT_VIEW, Folder, GRAY};
 
 const SQUARE_OBJ: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n";
 const SQUARE_PLY: &str = "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n\
@@ -20,53 +14,6 @@ const HALVES: [[[f32; 3]; 3]; 2] = [
     [[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [1.0, 1.0, 0.0]],
     [[-1.0, -1.0, 0.0], [1.0, 1.0, 0.0], [-1.0, 1.0, 0.0]],
 ];
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
-        std::fs::write(self.0.path().join(name), contents).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        std::fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    /// What it printed to stderr.
-    fn run(&self, command: &str, model: &str, flags: &str) -> Result<String, String> {
-        let mut tool = Command::new(env!("CARGO_BIN_EXE_vertexlight"));
-        let output = tool
-            .current_dir(&self.0)
-            .arg(command)
-            .args((!model.is_empty()).then_some(model))
-            .args(flags.split(' '))
-            .output()
-            .unwrap();
-        let printed = String::from_utf8(output.stderr).unwrap();
-        if output.status.success() { Ok(printed) } else { Err(printed) }
-    }
-
-    fn render(&self, model: &str, flags: &str) -> RgbImage {
-        self.run("render", model, &format!("-o out.png {flags}")).unwrap();
-        image::load_from_memory(&self.read("out.png")).unwrap().into_rgb8()
-    }
-
-    #[track_caller]
-    fn refuses(&self, name: &str, contents: impl AsRef<[u8]>, cause: &str) {
-        let message = self.write(name, contents).run("bake", name, "-o refused.glb").unwrap_err();
-        assert!(
-            message.starts_with(&format!("error: {name}: ")) && message.contains(cause),
-            "{message}"
-        );
-        assert_eq!(message.lines().count(), 1, "{message}");
-        assert!(!self.0.path().join("refused.glb").exists());
-    }
-}
 
 fn binary_stl(claimed: u32) -> Vec<u8> {
     let mut bytes = format!("{:79}\n", "solid but binary").into_bytes();
@@ -351,16 +298,12 @@ fn bad_files_get_one_line_that_names_the_cause() {
     let changes = [
         ("/nodes/1", json!({ "children": [0] }), "cycle"),
         ("/accessors/0/count", json!(4_000_000_000_u32), "4000000000"),
-        ("/accessors/0/componentType", json!(5123), "wrong type"),
+        ("/accessors/0/type", json!("VEC2"), "wrong type"),
         ("/meshes/0/primitives/0/attributes/POSITION", json!(7), "uses accessor 7"),
         ("/buffers/0/byteLength", json!(999), "truncated"),
         ("/buffers/0/uri", json!("http://localhost/a.bin"), "not a local file"),
         ("/buffers/0/uri", json!("."), "not a regular file"),
-        (
-            "/extensionsRequired",
-            json!(["KHR_draco_mesh_compression"]),
-            "requires the extension KHR_draco_mesh_compression",
-        ),
+        ("/extensionsRequired", json!(["EXT_unheard_of"]), "requires the extension EXT_unheard_of"),
     ];
     for (pointer, value, cause) in changes {
         let mut json = gltf(&folder);
