@@ -11,8 +11,9 @@ use crate::camera::Camera;
 use crate::model::{Instance, Model, Part, point_bits};
 use crate::render::raster::Projected;
 
-/// The samples along each side of the picture that is looked at.
-const SIZE: usize = 512;
+/// The samples along each side of the picture that is looked at. A fuzzer would spend all its time
+/// on so many.
+const SIZE: usize = if cfg!(fuzzing) { 16 } else { 512 };
 
 /// So many may show a hidden face, by rounding where it meets the outline.
 const STRAY_SAMPLES: i32 = 4;

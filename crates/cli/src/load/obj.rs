@@ -167,6 +167,9 @@ impl Statements {
             if self.colors.iter().any(|color| color.max_element() > 1.5) { 255.0 } else { 1.0 };
         mesh.whole.uvs.resize(usize::from(!self.uvs.is_empty()), Vec::new());
 
+        // By position: the texture coordinate, normal and vertex of its first corner. Most positions
+        // have no other, and this is far quicker than the map.
+        let mut firsts = vec![[NONE; 3]; positions.len()];
         let (mut known, mut materials) = (FxHashMap::default(), FxHashMap::default());
         let (mut rest, mut vertices) = (&self.corners[..], Vec::new());
         for face in &self.faces {
@@ -186,7 +189,8 @@ impl Statements {
             vertices.clear();
             for &corner @ [position, uv, normal] in corners {
                 let whole = &mut mesh.whole;
-                vertices.push(*known.entry(corner).or_insert_with(|| {
+                let first = &mut firsts[position as usize];
+                let mut add = || {
                     whole.positions.push(positions[position as usize]);
                     if !self.normals.is_empty() {
                         whole
@@ -203,7 +207,16 @@ impl Statements {
                         set.push(self.uvs.get(uv as usize).copied().unwrap_or_default());
                     }
                     whole.positions.len() as u32 - 1
-                }));
+                };
+                if first[2] == NONE {
+                    *first = [uv, normal, add()];
+                }
+                let is_first = first[..2] == [uv, normal];
+                vertices.push(if is_first {
+                    first[2]
+                } else {
+                    *known.entry(corner).or_insert_with(add)
+                });
             }
             let has_uvs = corners.iter().all(|corner| (corner[1] as usize) < self.uvs.len());
             let has_colors = corners.iter().any(|corner| color(corner[0]).is_some());
