@@ -84,7 +84,7 @@ fn positions_and_fog_are_finite_and_change_no_other_bit() {
 }
 
 #[test]
-fn one_new_light_is_as_a_new_scene() {
+fn one_new_light_or_viewer_is_as_a_new_scene() {
     for_all(1000, |bytes| {
         let dice = &mut Dice::new(bytes);
         let (mut case, other) = (Case::generate(dice), Case::generate(dice));
@@ -94,6 +94,10 @@ fn one_new_light_is_as_a_new_scene() {
         {
             shader.set_light(index, light).unwrap();
             case.lights[index] = *light;
+        }
+        if dice.one_in(2) {
+            shader.set_viewer(other.scene.viewer()).unwrap();
+            case.scene = case.scene.with_viewer(other.scene.viewer());
         }
         let kept = case.run(|vertices, outputs| shader.shade(vertices, outputs)).unwrap();
         assert_eq!(kept, Engine::backend(shader.backend()).shade(&case));

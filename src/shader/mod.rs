@@ -7,7 +7,7 @@ mod transform;
 
 pub use self::transform::Transform;
 use crate::error::{Error, Part};
-use crate::scene::{Fog, Light, Material, Projection, Scene, check};
+use crate::scene::{Fog, Light, Material, Projection, Scene, Viewer, check};
 use crate::simd::Backend;
 use crate::state::{Pose, State};
 
@@ -173,6 +173,16 @@ impl Shader {
         }
         check::light(Part::Light(index), light)?;
         self.state.set_light(index, light);
+        Ok(())
+    }
+
+    /// Moves the viewer, and leaves the rest of the scene as it is.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn set_viewer(&mut self, viewer: Viewer) -> Result<(), Error> {
+        check::viewer(viewer.0)?;
+        self.state.set_viewer(viewer.0);
         Ok(())
     }
 

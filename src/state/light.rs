@@ -95,6 +95,8 @@ pub(crate) struct PreparedLight {
 
     // In the space of the lights.
     anchor: Anchor,
+    /// Of a directional light: unit, or zero. H needs all its digits where L + V is nearly 0.
+    towards: Vector,
     given_axis: Quad,
     given_attenuation: Attenuation,
 }
@@ -117,6 +119,7 @@ impl PreparedLight {
             axis: Quad::ZERO,
             attenuation: AttenuationConstants::default(),
             anchor: Anchor::new(light.place),
+            towards: [0.0; 3],
             given_axis: Quad::ZERO,
             given_attenuation: light.attenuation,
         };
@@ -150,10 +153,19 @@ impl PreparedLight {
         }
         if l == [0.0; 3] {
             (self.diffuse, self.specular) = (Quad::ZERO, Quad::ZERO);
-        } else if let Place::Direction(v) = viewer
+        }
+        self.towards = l;
+        self.find_halfway(viewer);
+    }
+
+    /// All that depends on the viewer, for a directional light. It must then be placed again.
+    #[inline(always)]
+    pub(super) fn find_halfway(&mut self, viewer: Place) {
+        self.has_axis = false;
+        if let Place::Direction(v) = viewer
             && self.specular != Quad::ZERO
         {
-            let v = unit(v);
+            let (l, v) = (self.towards, unit(v));
             let sum = [l[0] + v[0], l[1] + v[1], l[2] + v[2]];
             (self.given_axis, self.has_axis) =
                 (round(unit(sum)) * 2.0, dot(sum, sum) > OPPOSED.into());

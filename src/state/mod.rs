@@ -17,7 +17,7 @@ pub(crate) use self::light::Shape;
 pub(crate) use self::lights::{Kinds, LIGHTS_PER_PASS, Lights, Spheres};
 pub(crate) use self::side::Side;
 use crate::math::matrix::Matrix4;
-use crate::scene::{Fog, Highlight, Light, Material, Normals, Projection, Scene, Setting};
+use crate::scene::{Fog, Highlight, Light, Material, Normals, Place, Projection, Scene, Setting};
 use crate::simd::Quad;
 use crate::terms::fog::FogConstants;
 
@@ -132,6 +132,15 @@ impl State {
             self.set_projection(&clip.projection);
         }
         self.take_lights(scene.lights);
+    }
+
+    pub(crate) fn set_viewer(&mut self, viewer: Place) {
+        (self.setting.viewer, self.viewer_anchor) = (viewer, Anchor::new(viewer));
+        self.viewer = self.viewer_anchor.in_frame(&self.frame);
+        for light in self.lights.each.iter_mut().filter(|light| !light.shape.at_point) {
+            light.find_halfway(viewer);
+            light.place(&self.frame);
+        }
     }
 
     pub(crate) fn set_light(&mut self, index: usize, light: &Light) {

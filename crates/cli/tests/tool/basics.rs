@@ -291,6 +291,7 @@ fn bad_files_get_one_line_that_names_the_cause() {
         "claims 4000000000",
     );
     folder.refuses("a.ply", SQUARE_PLY.replace("4 0 1 2 3\n", ""), "truncated");
+    folder.refuses("a.ply", SQUARE_PLY.replace("float y", "real y"), "line 5 is not");
     folder.refuses("a.stl", binary_stl(u32::MAX), "claims 4294967295 triangles");
     folder.refuses("a.stl", ascii_stl().strip_suffix("endsolid\n").unwrap(), "truncated");
     folder.refuses("a.glb", b"glTF\x02\0\0\0\xff\xff\xff\x7f", "claims 2147483647 bytes");

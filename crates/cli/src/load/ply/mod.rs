@@ -35,7 +35,8 @@ pub fn parse(bytes: Vec<u8>, files: &Files, model: &mut Model) -> Result<()> {
     let (header, body) =
         split(&bytes).context("it is truncated or not PLY: it has no \"end_header\"")?;
     let (mut declarations, mut textures, mut unlit) = (Vec::new(), Vec::new(), false);
-    for (_, line) in text::lines(&text::unmarked(header)) {
+    let parser = Parser::<Element>::new();
+    for (number, line) in text::lines(&text::unmarked(header)) {
         match text::first_word(line) {
             (b"comment" | b"obj_info", comment) => {
                 unlit |= bstr::join(" ", text::words(comment)) == BAKED_COMMENT.as_bytes();
@@ -45,13 +46,19 @@ pub fn parse(bytes: Vec<u8>, files: &Files, model: &mut Model) -> Result<()> {
                 }
             }
             _ if line[0] == b'#' => {}
-            _ => declarations.extend(bstr::join(" ", text::words(line)).into_iter().chain(*b"\n")),
+            _ => {
+                let line = bstr::join(" ", text::words(line));
+                ensure!(
+                    parser.read_header_line(&String::from_utf8_lossy(&line)).is_ok(),
+                    "line {number} is not a format, an element or a property"
+                );
+                declarations.extend(line.into_iter().chain(*b"\n"));
+            }
         }
     }
+    let header = parser.read_header(&mut Reader::new(&declarations[..]));
     let header =
-        Parser::<Element>::new().read_header(&mut Reader::new(&declarations[..])).map_err(
-            |_| anyhow!("its header has a line that is not a format, an element or a property"),
-        )?;
+        header.map_err(|_| anyhow!("its header lacks a line, or has one twice or out of order"))?;
     let (mut vertices, mut faces) = read_body(&header, body, model)?;
     drop(bytes);
 
