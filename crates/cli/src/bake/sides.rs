@@ -100,13 +100,14 @@ impl<'a> Sides<'a> {
 /// A hash of a part's open edges. An edge that two faces cross in opposite ways cancels, so the
 /// rims of a closed surface add up to 0.
 fn rim(part: &Part) -> u64 {
-    let edges = part.triangles.iter().flat_map(|triangle| {
-        let [a, b, c] = triangle.map(|vertex| point_bits(part.positions[vertex as usize]));
-        [(a, b), (b, c), (c, a)]
-    });
-    let hash = |edge| FxBuildHasher.hash_one(edge);
-    edges.fold(0, |sum, (from, to)| {
-        sum.wrapping_add(hash((from, to))).wrapping_sub(hash((to, from)))
+    // A product, since anything linear in the two ends would cancel around an open rim too.
+    let edge = |from: u64, to: u64| from.wrapping_mul(to.rotate_left(32));
+    part.triangles.iter().fold(0, |sum, triangle| {
+        let [a, b, c] =
+            triangle.map(|i| FxBuildHasher.hash_one(point_bits(part.positions[i as usize])));
+        [(a, b), (b, c), (c, a)].into_iter().fold(sum, |sum, (from, to)| {
+            sum.wrapping_add(edge(from, to)).wrapping_sub(edge(to, from))
+        })
     })
 }
 

@@ -34,11 +34,14 @@ fn an_open_or_muddled_surface_keeps_both_sides_in_glb_and_the_seen_side_in_ply()
 }
 
 #[test]
-fn a_closed_solid_is_not_doubled() {
-    let folder = Folder::new();
-    folder.write("m.obj", format!("{CORNERS}{OUTWARDS}")).run("bake", "m.obj", "-o m.glb").unwrap();
-    let baked = gltf::Gltf::from_slice(&folder.read("m.glb")).unwrap();
-    assert_eq!(baked.meshes().flat_map(|mesh| mesh.primitives()).count(), 1);
+fn a_sheet_gets_a_back_and_a_closed_solid_does_not() {
+    let sheets = (1..30).map(|size| (format!("v 0 0 0\nv {size} 0 0\nv 0 {size} 0\nf 1 2 3"), 2));
+    for (text, primitives) in sheets.chain([(format!("{CORNERS}{OUTWARDS}"), 1)]) {
+        let folder = Folder::new();
+        folder.write("m.obj", &text).run("bake", "m.obj", "-o m.glb").unwrap();
+        let baked = gltf::Gltf::from_slice(&folder.read("m.glb")).unwrap();
+        assert_eq!(baked.meshes().flat_map(|mesh| mesh.primitives()).count(), primitives, "{text}");
+    }
 }
 
 #[test]
