@@ -144,10 +144,9 @@ fn map_coordinates_keep_their_precision() {
         for model in [name, "m.glb"] {
             folder.has_points(model, &points);
             // 0.7 / √1.01 in sRGB.
-            assert!(
-                folder.baked_vertices(model, LIGHT).iter().all(|vertex| vertex.red == 217),
-                "{name}"
-            );
+            let vertices = folder.baked_vertices(model, LIGHT);
+            let fronts = vertices.iter().filter(|vertex| vertex.normal.z > 0.0);
+            assert_eq!(Vec::from_iter(fronts.map(|vertex| vertex.red)), [217; 3], "{name}");
         }
     }
 }
