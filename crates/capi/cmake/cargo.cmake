@@ -1,7 +1,7 @@
 # Makes the target `vertexlight`, which builds both libraries into `lib`. It sets the names of their
 # files, and the system libraries that the archive needs.
 
-find_program(VERTEXLIGHT_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH)
+find_program(VERTEXLIGHT_CARGO cargo PATHS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH)
 if(NOT VERTEXLIGHT_CARGO)
     message(FATAL_ERROR "Building vertexlight needs cargo, which https://rustup.rs installs.")
 endif()
