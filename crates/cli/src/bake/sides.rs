@@ -1,6 +1,7 @@
 //! Which sides of two-sided faces show. A render lights the side that it sees, and a vertex colour
 //! holds only one.
 
+use std::cell::OnceCell;
 use std::hash::BuildHasher;
 
 use anyhow::Result;
@@ -22,13 +23,13 @@ pub struct Sides<'a> {
     model: &'a Model,
     /// By instance, for each sample that sees it: a vertex of the face, and whether from behind.
     seen: FxHashMap<usize, Vec<(u32, bool)>>,
-    /// By node: the [`rim`] of all its parts together.
-    rims: FxHashMap<usize, u64>,
+    /// By node: the [`rim`] of all its parts together. Only a GLB asks for them.
+    rims: OnceCell<FxHashMap<usize, u64>>,
 }
 
 impl<'a> Sides<'a> {
     pub fn new(model: &'a Model, camera: &Camera) -> Result<Self> {
-        let mut sides = Self { model, seen: FxHashMap::default(), rims: FxHashMap::default() };
+        let mut sides = Self { model, seen: FxHashMap::default(), rims: OnceCell::new() };
         if !model.instances.iter().any(|instance| sides.has_two(instance)) {
             return Ok(sides);
         }
@@ -42,12 +43,20 @@ impl<'a> Sides<'a> {
                 .or_default()
                 .push((hit.corners[0], hit.from_behind));
         }
-        let rims: Vec<u64> = model.parts.par_iter().map(rim).collect();
-        for instance in &model.instances {
-            let sum = sides.rims.entry(instance.node).or_default();
-            *sum = sum.wrapping_add(rims[instance.part]);
-        }
         Ok(sides)
+    }
+
+    fn is_open(&self, node: usize) -> bool {
+        let rims = self.rims.get_or_init(|| {
+            let by_part: Vec<u64> = self.model.parts.par_iter().map(rim).collect();
+            let mut by_node = FxHashMap::<usize, u64>::default();
+            for instance in &self.model.instances {
+                let sum = by_node.entry(instance.node).or_default();
+                *sum = sum.wrapping_add(by_part[instance.part]);
+            }
+            by_node
+        });
+        rims[&node] != 0
     }
 
     fn has_two(&self, instance: &Instance) -> bool {
@@ -68,8 +77,7 @@ impl<'a> Sides<'a> {
     /// Whether an instance's back can be seen: it is open, or inside out, or around the camera.
     pub fn shows_back(&self, index: usize) -> bool {
         let instance = &self.model.instances[index];
-        self.has_two(instance)
-            && (self.rims[&instance.node] != 0 || self.is_seen_from_behind(index))
+        self.has_two(instance) && (self.is_open(instance.node) || self.is_seen_from_behind(index))
     }
 
     /// For a format that holds one side: whether each vertex should have its back's light. It is

@@ -182,9 +182,9 @@ impl Placer<'_> {
             (index, world) = (hierarchy.nodes.len() - 1, DMat4::IDENTITY);
             hierarchy.scenes[hierarchy.scene].nodes.push(index);
         }
-        for copy in 0..copies.count {
+        for copy in (0..copies.count).map(|copy| copies.local(copy)) {
             for part in parts.clone() {
-                let local = copies.local(copy) * DMat4::from_translation(model.parts[part].origin);
+                let local = copy * DMat4::from_translation(model.parts[part].origin);
                 scene::check_affine(&world).and(scene::check_affine(&local))?;
                 self.vertices += model.parts[part].positions.len();
                 super::check_size(self.vertices)?;
