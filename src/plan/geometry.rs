@@ -1,142 +1,133 @@
 //! Planning the outputs that are not colours.
 
-use super::{Computed, Plan, Step};
+use super::outputs::Computed;
+use super::{Output, Plan, Step};
 use crate::error::Error;
 use crate::math::matrix::{Matrix4, Wide};
 use crate::scene::Normals;
+use crate::stages::geometry::{ClipOutputs, Sink};
 use crate::stages::tile::Plane;
-use crate::state::{NormalMatrix, State};
+use crate::state::{Clip, NormalMatrix, State};
 use crate::stream::Stream::{
     self, ClipCodes, ClipPositions, EyeNormals, EyePositions, Fog, WindowPositions,
 };
 use crate::stream::StreamSet;
-use crate::streams::Call;
+use crate::streams::{Call, Format, Handling};
 
-pub(super) const OUTPUTS: StreamSet =
-    StreamSet::of(&[ClipPositions, ClipCodes, WindowPositions, EyePositions, EyeNormals, Fog]);
+const CLIP_OUTPUTS: StreamSet = StreamSet::of(&[ClipPositions, ClipCodes, WindowPositions]);
+pub(super) const OUTPUTS: StreamSet = CLIP_OUTPUTS.union(StreamSet::of(&[EyePositions, EyeNormals, Fog]));
 
 /// These are worked out by the calls that need them, so that a new matrix costs the rest nothing.
 #[derive(Default)]
-pub(super) struct EyeMatrices {
+pub(crate) struct EyeMatrices {
     positions: Option<Matrix4>,
     normals: Option<NormalMatrix>,
 }
 
-/// The first plane of each result.
+/// What the call's outputs need.
 #[derive(Default)]
-pub(super) struct Geometry {
-    clip: Option<Plane>,
-    codes: Option<Plane>,
-    window: Option<Plane>,
-    eye: Option<Plane>,
-    eye_normals: Option<Plane>,
+pub(super) struct Geometry<'a> {
+    projection: Option<&'a Clip>,
+    eye_matrix: Option<&'a Matrix4>,
+    normal_matrix: Option<&'a NormalMatrix>,
     pub(super) fog: Option<Plane>,
 }
 
 impl<'a> Plan<'a> {
+    /// Before the colours: it fetches the inputs, and finds the fog that may be a colour's alpha.
     #[inline(never)]
-    pub(super) fn geometry(
+    pub(super) fn begin_geometry(
         &mut self,
         state: &'a State,
         call: &Call<'a>,
         wants_summary: bool,
         fogs_specular: bool,
         EyeMatrices { positions: eye_matrix, normals: normal_matrix }: &'a mut EyeMatrices,
-    ) -> Result<Geometry, Error> {
+    ) -> Result<Geometry<'a>, Error> {
         let wanted = if wants_summary { call.present.with(ClipCodes) } else { call.present };
-        let (mut geometry, view) =
-            (Geometry::default(), || state.setting.view.as_ref().map(Wide::new));
+        let wanted = if fogs_specular { wanted.with(Fog) } else { wanted };
+        let (mut geometry, view) = (Geometry::default(), || state.setting.view.as_ref().map(Wide::new));
         let missing = |stream, needs| Error::Missing { stream, needs };
-        let positions = |plan: &mut Self, stream| match call.vertices.get(Stream::Positions) {
-            Some(from) => Ok(plan.fetch_positions(from)),
-            None => Err(missing(stream, "positions")),
-        };
 
-        if let Some(stream) =
-            wanted.first_of(const { StreamSet::of(&[ClipPositions, ClipCodes, WindowPositions]) })
-        {
+        if let Some(stream) = wanted.first_of(CLIP_OUTPUTS) {
             let projection =
                 state.clip.as_ref().ok_or(missing(stream, "a projection, from set_projection"))?;
-            let (has_w, clip) = (positions(self, stream)?, *geometry.clip.insert(self.take(4)));
-            self.push(Step::Project {
-                to: clip,
-                matrix: &projection.matrix,
-                has_w,
-                depth_only: false,
-            });
-            if wanted.has(ClipCodes) {
-                let to = *geometry.codes.insert(self.take(1));
-                self.push(Step::ClipCodes { clip, to, space: projection.space() });
+            if wanted.has(WindowPositions) && projection.window.is_none() {
+                return Err(missing(WindowPositions, "a viewport in the projection"));
             }
-            if wanted.has(WindowPositions) {
-                let window = projection
-                    .window
-                    .as_ref()
-                    .ok_or(missing(WindowPositions, "a viewport in the projection"))?;
-                let to = *geometry.window.insert(self.take(4));
-                self.push(Step::Window { clip, to, window });
-            }
+            geometry.projection = Some(projection);
+        }
+        if wanted.has(Fog) && state.fog.is_none() {
+            return Err(missing(Fog, "fog, from set_fog or an API's state"));
         }
 
-        let wants_fog = wanted.has(Fog) || fogs_specular;
-        if wants_fog || wanted.has(EyePositions) {
-            let matrix = view().map_or(&state.pose.model, |view| {
-                eye_matrix.insert(state.pose.through(Some(&view)).narrow())
-            });
-            if wanted.has(EyePositions) {
-                let (has_w, to) =
-                    (positions(self, EyePositions)?, *geometry.eye.insert(self.take(4)));
-                self.push(Step::Project { to, matrix, has_w, depth_only: false });
-            }
-            if wants_fog {
-                let fog = state
-                    .fog
-                    .as_ref()
-                    .ok_or(missing(Fog, "fog, from set_fog or an API's state"))?;
-                let (has_w, to) = (positions(self, Fog)?, *geometry.fog.insert(self.take(1)));
-                let divides = has_w || matrix.map(|column| column[3]) != [0.0, 0.0, 0.0, 1.0];
-                // The sums of light are not in use yet.
-                let eye = Plane::DIFFUSE[0];
-                self.push(Step::Project {
-                    to: eye,
-                    matrix,
-                    has_w,
-                    depth_only: !divides && !fog.by_distance,
+        if let Some(stream) = wanted.first_of(const { OUTPUTS.without(StreamSet::of(&[EyeNormals])) }) {
+            let from = call.vertices.get(Stream::Positions).ok_or(missing(stream, "positions"))?;
+            let from = self.fetch_positions(from);
+            if wanted.has(Fog) || wanted.has(EyePositions) {
+                let matrix = *geometry.eye_matrix.insert(match view() {
+                    Some(view) => eye_matrix.insert(state.pose.through(Some(&view)).narrow()),
+                    None => &state.pose.model,
                 });
-                if divides {
-                    self.push(Step::Divide(eye));
+                if let Some(fog) = state.fog.as_ref().filter(|_| wanted.has(Fog)) {
+                    let to = *geometry.fog.insert(self.take(1));
+                    self.push(Step::Fog { from, to, matrix, fog });
+                    self.unwritten_fog = call.outputs.get(Fog).map(|output| (to, output));
                 }
-                self.push(Step::Fog { eye, to, fog });
             }
         }
 
         if wanted.has(EyeNormals) {
-            let from = call.vertices.get(Stream::Normals).ok_or(missing(EyeNormals, "normals"))?;
-            let (normals, to) = (state.setting.normals, *geometry.eye_normals.insert(self.take(4)));
-            let matrix = normal_matrix.insert(state.pose.normals_through(view().as_ref(), normals));
-            self.fetch_once(Stream::Normals, from, Plane::NORMAL, 3);
-            self.push(Step::EyeNormals { to, matrix, normalize: normals == Normals::Normalized });
+            self.fetch_normals(call.vertices.get(Stream::Normals).ok_or(missing(EyeNormals, "normals"))?);
+            let matrix = state.pose.normals_through(view().as_ref(), state.setting.normals);
+            geometry.normal_matrix = Some(normal_matrix.insert(matrix));
         }
         Ok(geometry)
     }
 
     /// After the colours, so that fog can take the place of an alpha.
     #[inline(never)]
-    pub(super) fn store_geometry(&mut self, call: &Call<'a>, geometry: &Geometry) {
-        let Geometry { clip, codes, window, eye, eye_normals, fog } = *geometry;
-        if let Some((to, from)) = call.outputs.get(ClipCodes).zip(codes) {
-            self.push(Step::StoreBytes { to, from, is_float: false });
-        }
-        for (stream, planes) in [
-            (ClipPositions, clip),
-            (WindowPositions, window),
-            (EyePositions, eye),
-            (EyeNormals, eye_normals),
-            (Fog, fog),
-        ] {
-            if let Some((to, planes)) = call.outputs.get(stream).zip(planes) {
-                self.store(to, Computed::planes(planes));
+    pub(super) fn finish_geometry(
+        &mut self,
+        state: &State,
+        call: &Call<'a>,
+        geometry: &Geometry<'a>,
+        summary: bool,
+    ) {
+        if let Some((from, projection)) = self.positions.zip(geometry.projection) {
+            let (outputs, codes) = ([ClipPositions, WindowPositions], call.outputs.get(ClipCodes));
+            let (clip, window) = (self.sink(call.outputs.get(outputs[0])), self.sink(call.outputs.get(outputs[1])));
+            self.push(Step::Clip { from, projection, to: ClipOutputs { clip, window, codes, summary } });
+            for (stream, sink) in outputs.into_iter().zip([clip, window]) {
+                if let (Sink::Tile(planes), Some(to)) = (sink, call.outputs.get(stream)) {
+                    self.store(to, Computed::planes(planes));
+                }
             }
+        }
+        if let Some(to) = call.outputs.get(EyePositions)
+            && let Some((from, matrix)) = self.positions.zip(geometry.eye_matrix)
+        {
+            self.project(from, matrix, to);
+        }
+        if let Some(to) = call.outputs.get(EyeNormals)
+            && let Some((from, matrix)) = self.normals.zip(geometry.normal_matrix)
+        {
+            self.turn_normals(from, matrix, state.setting.normals == Normals::Normalized, to);
+        }
+        if let Some((fog, to)) = self.unwritten_fog {
+            self.store(to, Computed::planes(fog));
+        }
+    }
+
+    /// The clip stage writes four interleaved floats itself, and leaves other outputs in the tile.
+    #[inline(always)]
+    fn sink(&mut self, output: Option<Output<'a>>) -> Sink<Output<'a>> {
+        match output {
+            None => Sink::Nowhere,
+            Some(to) if to.format() == Format::F32x4 && to.handling == Handling::PLAIN && !to.is_planar() => {
+                Sink::Caller(to)
+            }
+            Some(_) => Sink::Tile(self.take(4)),
         }
     }
 }

@@ -1,41 +1,72 @@
-//! Planning the passes of the light loop, and how the vertices reach it.
+//! Planning the light loop, and how its inputs reach it.
 
-use super::geometry::Geometry;
-use super::wanted::{MULTIPLIERS, OUTPUTS, Wanted, is_plain_bytes};
+use super::list::List;
+use super::wanted::{MULTIPLIERS, OUTPUTS, Wanted, is_plain_bytes, writes_alpha};
 use super::{COLOR_OUTPUTS, Plan, Step};
 use crate::error::Error;
-use crate::scene::Highlight;
-use crate::simd::MAX_LANES;
-use crate::stages::light::{Pass, Sides};
-use crate::stages::mix::NO_TINTS;
+use crate::scene::{Secondary, Term};
+use crate::stages::geometry::Positions;
+use crate::stages::group::Location;
+use crate::stages::light::{Shading, Tint};
+use crate::stages::mix::Ingredients;
 use crate::stages::tile::Plane;
-use crate::state::{Distortion, LIGHTS_PER_PASS, State};
+use crate::stages::vertices::{Vectors, Vertices};
+use crate::state::{Distortion, State};
 use crate::stream::{Stream, StreamSet};
-use crate::streams::{Call, Exclusive, Format, Handling, Shared, View};
+use crate::streams::{Arrays, Call, Exclusive, Format, Shared, View};
+use crate::terms::color::{TINT_STREAMS, TintOf};
 
-const BACK: StreamSet = StreamSet::of(&OUTPUTS[1]);
+/// In place of an input that the loop has no use for.
+const UNUSED: Location<'_, Shared, 3> = Location::Tile(Plane::FIRST);
 
-/// Holds what depends on a call's streams, for its steps to refer to.
-#[derive(Default)]
-pub(super) struct Constants<'a> {
-    normals_and_colors: Option<View<'a, Shared>>,
+/// What the light loop works on, and the stages around it.
+pub(crate) struct Lighting<'a> {
+    pub(super) inputs: Inputs<'a>,
+    /// Those that have an output.
+    pub(super) sides: List<Shading<'a>, 2>,
 }
 
-/// The caller's memory that the light loop uses where it lies.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Unstaged<'a> {
-    pub(super) positions: Option<&'a View<'a, Shared>>,
-    pub(super) normals: Option<&'a View<'a, Shared>>,
-    pub(super) output: Option<&'a View<'a, Exclusive>>,
+pub(super) struct Inputs<'a> {
+    pub(super) vertices: Vertices<'a>,
+    pub(super) tint: Tint<'a>,
+    pub(super) ingredients: Ingredients,
+    /// The planes of the alphas of the first and second vertex colours, and of the surface.
+    pub(super) tint_alphas: [Option<Plane>; 2],
+    pub(super) surface_alpha: Option<Plane>,
 }
 
-/// The end of the planes that the light loop uses.
-#[inline(always)]
-pub(super) fn first_free(state: &State, call: &Call<'_>) -> Plane {
-    match () {
-        () if call.present.meets(BACK) => Plane::AMBIENT[1].plus(3),
-        () if state.lights.any.ambient || state.setting.harmonics.is_some() => Plane::DIFFUSE[1],
-        () => Plane::AMBIENT[0],
+impl<'a> Lighting<'a> {
+    #[inline(always)]
+    pub(crate) fn new(state: &'a State) -> Self {
+        let unused = Vectors::Planes(UNUSED);
+        let inputs = Inputs {
+            vertices: Vertices { state, positions: unused, normals: unused },
+            tint: Tint::Floats(UNUSED),
+            ingredients: Ingredients::default(),
+            tint_alphas: [None; 2],
+            surface_alpha: None,
+        };
+        Self { inputs, sides: List::new() }
+    }
+}
+
+impl Inputs<'_> {
+    #[inline(always)]
+    pub(super) fn alpha_of(&self, tint_of: TintOf, term: Term) -> Option<Plane> {
+        *self.tint_alphas.get(usize::from(tint_of[term as usize]).wrapping_sub(1))?
+    }
+
+    /// Whether the loop reads one of these arrays. It cannot then write it too, since its last
+    /// register overlaps the one before, and would read what that wrote.
+    #[inline(always)]
+    pub(super) fn meets<const N: usize>(&self, output: &Arrays<'_, Exclusive, N>) -> bool {
+        let meets = |vectors: &Vectors<'_>| matches!(vectors, Vectors::Planes(from) if from.meets(output));
+        meets(&self.vertices.normals)
+            || meets(&self.vertices.positions)
+            || match &self.tint {
+                Tint::Packed { from, .. } => from.as_ref().is_some_and(|from| from.meets(output)),
+                Tint::Floats(from) => from.meets(output),
+            }
     }
 }
 
@@ -43,144 +74,176 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     pub(super) fn light(
         &mut self,
-        state: &'a State,
+        lighting: &mut Lighting<'a>,
         call: &Call<'a>,
-        geometry: Option<&Geometry>,
-        room: &'a mut Constants<'a>,
+        fog: Option<Plane>,
     ) -> Result<(), Error> {
-        if !call.present.meets(COLOR_OUTPUTS) {
-            return Ok(());
+        let state = lighting.inputs.vertices.state;
+        let front = Wanted::new(state, call, false);
+        if call.present.meets(const { StreamSet::of(&OUTPUTS[1]) }) {
+            return self.light_two_sides(lighting, call, fog);
         }
-        let (front, fog) =
-            (Wanted::new(state, call, 0), geometry.and_then(|geometry| geometry.fog));
-        let back = if call.present.meets(BACK) { Some(Wanted::new(state, call, 1)) } else { None };
-        let (is_packed, is_plain) =
-            (self.fetch_tints(call, &front, back.as_ref()), !call.present.meets(MULTIPLIERS));
-        let shines = front.shines() || back.is_some_and(|back| back.shines());
-        let mut unstaged = self.fetch_vertices(
-            state,
-            call,
-            state.lights.any.at_point || shines && state.setting.viewer.is_point(),
-            is_packed,
-            room,
-        )?;
-
-        let is_alone =
-            !call.present.meets(const { COLOR_OUTPUTS.without(StreamSet::of(&[Stream::Output])) });
-        let is_direct =
-            is_plain && is_alone && front.tint_of == NO_TINTS && state.setting.harmonics.is_none();
-        // The last register of a tile overlaps the one before, and would read what that wrote.
-        let is_apart = |to: &View<'_, Exclusive>| {
-            [unstaged.positions, unstaged.normals]
-                .iter()
-                .flatten()
-                .all(|from| !to.as_shared().shares_a_plane_with(from))
-        };
-        let suits = |to: &View<'_, Exclusive>| {
-            is_plain_bytes(to)
-                || to.format() == Format::F32x3
-                    && to.handling == Handling::PLAIN
-                    && to.as_shared().is_planar()
-                    && to.takes_registers()
-        };
-        unstaged.output =
-            call.outputs.get(Stream::Output).filter(|to| is_direct && suits(to) && is_apart(to));
-        (self.culls, self.unstaged) = (!state.lights.spheres.is_empty(), unstaged);
-        match (back, unstaged.output) {
-            (Some(back), _) => self.light_both(state, front.pass, back.pass),
-            (None, Some(to)) => {
-                self.pack(to, Step::Light { state, pass: front.pass });
-                if geometry.is_none() && state.lights.each.len() <= LIGHTS_PER_PASS {
-                    // No sum reaches the tile. Where nothing else does, the call is one pass.
-                    self.free = if self.steps.as_slice().len() == 1 {
-                        Plane::NONE
-                    } else {
-                        Plane::DIFFUSE[0]
-                    };
-                }
-                return Ok(());
-            }
-            (None, None) => self.push(Step::Light { state, pass: front.pass }),
-        }
-
-        if state.setting.harmonics.is_some() {
-            // The front goes last, since it replaces the sum that both start from.
-            back.inspect(|_| self.push(Step::Harmonics { state, is_back: true }));
-            self.push(Step::Harmonics { state, is_back: false });
-        }
-        if !is_plain {
-            self.fetch_multipliers(call);
-        }
-        self.mix(state, call, &front, is_packed, fog);
-        back.inspect(|back| self.mix_back(state, call, back, is_packed, fog));
+        self.fetch_inputs(&mut lighting.inputs, call, &[front])?;
+        self.push(Step::Light);
+        self.shade_side(lighting, call, &front, fog);
         Ok(())
     }
 
-    /// In one pass, if one highlight serves both sides.
+    #[inline(never)]
+    fn light_two_sides(
+        &mut self,
+        lighting: &mut Lighting<'a>,
+        call: &Call<'a>,
+        fog: Option<Plane>,
+    ) -> Result<(), Error> {
+        let state = lighting.inputs.vertices.state;
+        let sides = [Wanted::new(state, call, false), Wanted::new(state, call, true)];
+        let has_front = call.present.meets(const { StreamSet::of(&OUTPUTS[0]) });
+        let sides = &sides[usize::from(!has_front)..];
+        self.fetch_inputs(&mut lighting.inputs, call, sides)?;
+        self.push(Step::Light);
+        for side in sides {
+            self.shade_side(lighting, call, side, fog);
+        }
+        Ok(())
+    }
+
+    /// Fetches what the loop cannot read where it lies, and all that later stages read.
     #[inline(always)]
-    fn light_both(&mut self, state: &'a State, front: Pass<'a>, back: Pass<'a>) {
-        let pass = if front.highlight == Highlight::None { back } else { front };
-        let is_shared = match (front.highlight, back.highlight) {
-            (Highlight::None, Highlight::None) => true,
-            (Highlight::None, _) | (_, Highlight::None) => {
-                pass.side.shares_highlight_with(pass.side)
-            }
-            _ => front.side.shares_highlight_with(back.side),
+    fn fetch_inputs(
+        &mut self,
+        inputs: &mut Inputs<'a>,
+        call: &Call<'a>,
+        sides: &[Wanted<'a>],
+    ) -> Result<(), Error> {
+        let (state, vertices) = (inputs.vertices.state, &mut inputs.vertices);
+        let Some(normals) = call.vertices.get(Stream::Normals) else {
+            let stream = call.present.first_of(COLOR_OUTPUTS).unwrap_or(Stream::Output);
+            return Err(Error::Missing { stream, needs: "normals" });
         };
-        if is_shared && front.alpha.is_none() && back.alpha.is_none() {
-            self.push(Step::Light { state, pass: Pass { sides: Sides::Both, ..pass } });
+        vertices.normals = match unstaged(normals) {
+            Some(vectors) if self.normals.is_none() => vectors,
+            _ => Vectors::Planes(Location::Tile(self.fetch_normals(normals))),
+        };
+
+        let shines = sides.iter().any(|side| side.shines);
+        if state.lights.any.at_point || shines && state.setting.viewer.is_point() {
+            let positions = call.vertices.get(Stream::Positions).ok_or(Error::MissingPositions)?;
+            let is_projective = state.frame.distortion == Distortion::Projective;
+            vertices.positions = match unstaged(positions) {
+                Some(vectors) if self.positions.is_none() && !is_projective => vectors,
+                _ => Vectors::Planes(Location::Tile(self.divided_positions(state, positions))),
+            };
+        }
+
+        if let Some(colors) = call.vertices.get(Stream::Colors) {
+            self.fetch_tint(inputs, colors, sides);
+        }
+        if call.present.meets(const { MULTIPLIERS.with(Stream::SecondColors) }) || state.setting.harmonics.is_some() {
+            self.fetch_ingredients(inputs, call, sides);
+        }
+        Ok(())
+    }
+
+    /// After any division by w.
+    #[inline(never)]
+    fn divided_positions(&mut self, state: &'a State, from: &'a View<'a, Shared>) -> Plane {
+        let Positions { mut x, has_w } = self.fetch_positions(from);
+        let is_projective = state.frame.distortion == Distortion::Projective;
+        if has_w || is_projective {
+            let to = self.take(4);
+            if has_w {
+                self.push(Step::Divide { from: x, to });
+                x = to;
+            }
+            if is_projective {
+                let (from, matrix) = (Positions { x, has_w: false }, &state.frame.position_matrix);
+                self.push(Step::Project { from, to, matrix });
+                self.push(Step::Divide { from: to, to });
+                x = to;
+            }
+        }
+        x
+    }
+
+    /// The first vertex colours, if they are used.
+    #[inline(always)]
+    fn fetch_tint(&mut self, inputs: &mut Inputs<'a>, from: &'a View<'a, Shared>, sides: &[Wanted<'a>]) {
+        let mut users = sides.iter().filter(|side| side.uses_tint(0)).peekable();
+        if users.peek().is_none() {
+            return;
+        }
+        let is_bytes = from.format().is_bytes();
+        let passes_alpha = |side: &Wanted<'a>| match side.color {
+            Some(to) if is_bytes && is_plain_bytes(to) => side.own_alpha(Term::Diffuse) == 1.0,
+            to => from.format() == Format::F32x3 || !writes_alpha(to),
+        };
+        let is_for_the_loop = !from.handling.srgb
+            && users.all(|side| !side.mixes_color && !side.mixes_specular && passes_alpha(side));
+
+        inputs.tint = if is_for_the_loop && is_bytes {
+            let follows_normals = match &mut inputs.vertices.normals {
+                Vectors::Rows(rows) => rows.join(from),
+                Vectors::Planes(_) => false,
+            };
+            let location = (!follows_normals).then(|| match from.words() {
+                Some(words) => Location::Caller(words),
+                None => Location::Tile(self.fetch(from, 1)),
+            });
+            Tint::Packed { from: location, is_bgra: from.format() == Format::Bgra8 }
+        } else if let Some(planes) = from.planes().filter(|_| is_for_the_loop) {
+            Tint::Floats(Location::Caller(planes))
         } else {
-            self.push(Step::Light { state, pass: front });
-            self.push(Step::Light { state, pass: back });
+            let (rgb, alpha) = self.fetch_color(from);
+            (inputs.ingredients.tints[0], inputs.tint_alphas[0]) = (Some(rgb), alpha);
+            Tint::Floats(Location::Tile(rgb))
+        };
+    }
+
+    /// The inputs that only later stages read.
+    #[inline(never)]
+    fn fetch_ingredients(&mut self, inputs: &mut Inputs<'a>, call: &Call<'a>, sides: &[Wanted<'a>]) {
+        let ingredients = &mut inputs.ingredients;
+        let uses_second = |side: &Wanted<'a>| {
+            side.uses_tint(1) || side.specular.is_some() && side.side.material.secondary == Secondary::SecondColors
+        };
+        if let Some(from) = call.vertices.get(TINT_STREAMS[1]).filter(|_| sides.iter().any(uses_second)) {
+            let (rgb, alpha) = self.fetch_color(from);
+            (ingredients.tints[1], inputs.tint_alphas[1]) = (Some(rgb), alpha);
+        }
+        if let Some(from) = call.vertices.get(Stream::Surface) {
+            let (rgb, alpha) = self.fetch_color(from);
+            (ingredients.surface, inputs.surface_alpha) = (Some(rgb), alpha);
+        }
+        ingredients.occlusion = call.vertices.get(Stream::Occlusion).map(|from| self.fetch(from, 1));
+        if inputs.vertices.state.setting.harmonics.is_some() {
+            for &Wanted { is_back, .. } in sides {
+                let to = *ingredients.harmonics[usize::from(is_back)].insert(self.take(3));
+                self.push(Step::Harmonics { to, is_back });
+            }
         }
     }
 
-    /// Fetches the positions and the normals, except those that are already planes.
-    #[inline(always)]
-    fn fetch_vertices(
-        &mut self,
-        state: &'a State,
-        call: &Call<'a>,
-        needs_positions: bool,
-        packed_colors: bool,
-        room: &'a mut Constants<'a>,
-    ) -> Result<Unstaged<'a>, Error> {
-        let Some(normals) = call.vertices.get(Stream::Normals) else {
-            return Err(Error::Missing {
-                stream: call.present.first_of(COLOR_OUTPUTS).unwrap_or(Stream::Output),
-                needs: "normals",
-            });
-        };
-        let (mut unstaged, is_long) = (Unstaged::default(), call.len >= MAX_LANES);
-        if needs_positions {
-            let positions = call.vertices.get(Stream::Positions).ok_or(Error::MissingPositions)?;
-            let is_projective = state.frame.distortion == Distortion::Projective;
-            if is_long && positions.is_planar() && !is_projective {
-                unstaged.positions = Some(positions);
-            } else if self.fetch_positions(positions) {
-                self.push(Step::Divide(Plane::POSITION));
-            }
-            if is_projective {
-                self.push(Step::Project {
-                    to: Plane::POSITION,
-                    matrix: &state.frame.position_matrix,
-                    has_w: false,
-                    depth_only: false,
-                });
-                self.push(Step::Divide(Plane::POSITION));
-            }
+    /// Returns the planes of its red and its alpha.
+    #[inline(never)]
+    fn fetch_color(&mut self, from: &'a View<'a, Shared>) -> (Plane, Option<Plane>) {
+        let channels = from.format().channels();
+        let rgb = self.fetch(from, channels);
+        if from.format().is_bytes() {
+            self.push(Step::Unpack { plane: rgb, is_bgra: from.format() == Format::Bgra8 });
         }
-        let colors = call.vertices.get(Stream::Colors).filter(|_| packed_colors);
-        if let Some(both) = colors.and_then(|colors| normals.joined_with(colors)) {
-            self.fetch(room.normals_and_colors.insert(both), Plane::NORMAL, 4);
-            return Ok(unstaged);
+        if from.handling.srgb {
+            self.push(Step::Srgb { first: rgb, channels: 3, encodes: false });
         }
-        if is_long && normals.is_planar() {
-            unstaged.normals = Some(normals);
-        } else {
-            self.fetch_once(Stream::Normals, normals, Plane::NORMAL, 3);
-        }
-        colors.inspect(|colors| self.fetch(colors, Plane::PACKED_COLOR, 1));
-        Ok(unstaged)
+        (rgb, (channels == 4).then(|| rgb.plus(3)))
+    }
+}
+
+/// Vectors that the loop can read where they lie.
+#[inline(always)]
+fn unstaged<'a>(view: &View<'a, Shared>) -> Option<Vectors<'a>> {
+    match view.rows() {
+        Some(rows) => Some(Vectors::Rows(rows)),
+        None => view.planes().map(|planes| Vectors::Planes(Location::Caller(planes))),
     }
 }

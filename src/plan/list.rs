@@ -17,9 +17,15 @@ impl<T: Copy, const CAPACITY: usize> List<T, CAPACITY> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, item: T) {
-        self.items[self.len].write(item);
+    pub(super) fn push(&mut self, item: T) -> &mut T {
+        let slot = &mut self.items[self.len];
         self.len += 1;
+        slot.write(item)
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.len = 0;
     }
 
     #[inline(always)]

@@ -1,34 +1,35 @@
 //! Turning a shader's state and a call's streams into a short list of steps.
 //!
 //! Every question is answered here, once for the call, and the equation is simplified on the way.
-//! Each step is then one [stage](crate::stages) over a tile of vertices.
+//! Each step is then one [stage](crate::stages) over a tile of vertices. The usual call is a single
+//! step, the light loop, and puts nothing in the tile.
 
+mod colors;
 mod geometry;
 mod lighting;
-mod lights;
 mod list;
-mod mix;
+mod outputs;
+mod passes;
 mod run;
 mod wanted;
 
-use self::lighting::Unstaged;
+pub(crate) use self::geometry::EyeMatrices;
+pub(crate) use self::lighting::Lighting;
 use self::list::List;
-use self::mix::Alphas;
+use self::outputs::Computed;
 use crate::error::Error;
 use crate::math::matrix::Matrix4;
-use crate::scene::ClipSpace;
-use crate::stages::light::Pass;
-use crate::stages::mix::{Blend, Multipliers};
+use crate::stages::geometry::{ClipOutputs, Positions};
+use crate::stages::mix::Blend;
 use crate::stages::store::Channel;
 use crate::stages::tile::Plane;
-use crate::state::{NormalMatrix, State};
+use crate::state::{Clip, NormalMatrix, State};
 use crate::stream::{Stream, StreamSet};
-use crate::streams::{Call, Exclusive, Handling, Shared, View};
-use crate::terms::clip::Window;
+use crate::streams::{Call, Exclusive, Format, Shared, View};
 use crate::terms::fog::FogConstants;
 
 /// More than a call with every stream and every option has.
-const MOST_STEPS: usize = 76;
+const MOST_STEPS: usize = 72;
 
 const COLOR_OUTPUTS: StreamSet = StreamSet::of(&[
     Stream::Output,
@@ -37,65 +38,42 @@ const COLOR_OUTPUTS: StreamSet = StreamSet::of(&[
     Stream::BackSpecularOutput,
 ]);
 
+type Output<'a> = &'a View<'a, Exclusive>;
+
 /// One stage, and what it works on.
 #[derive(Clone, Copy)]
-#[repr(usize)]
+#[repr(u32)]
 enum Step<'a> {
-    Fetch { from: &'a View<'a, Shared>, to: Plane, channels: usize },
-    Unpack { from: Plane, to: Plane, is_bgra: bool },
-    Project { to: Plane, matrix: &'a Matrix4, has_w: bool, depth_only: bool },
-    Divide(Plane),
-    ClipCodes { clip: Plane, to: Plane, space: ClipSpace },
-    Window { clip: Plane, to: Plane, window: &'a Window },
-    Fog { eye: Plane, to: Plane, fog: &'a FogConstants },
-    EyeNormals { to: Plane, matrix: &'a NormalMatrix, normalize: bool },
-    Light { state: &'a State, pass: Pass<'a> },
-    Harmonics { state: &'a State, is_back: bool },
-    MixToBytes { state: &'a State, blend: Blend<'a>, to: &'a View<'a, Exclusive>, alpha: Channel },
-    MixToPlanes { state: &'a State, blend: Blend<'a>, to: Plane },
+    Fetch { to: Plane, from: &'a View<'a, Shared>, channels: usize },
+    Unpack { plane: Plane, is_bgra: bool },
+    Project { from: Positions, to: Plane, matrix: &'a Matrix4 },
+    Divide { from: Plane, to: Plane },
+    Clip { from: Positions, projection: &'a Clip, to: ClipOutputs<Output<'a>> },
+    Fog { from: Positions, to: Plane, matrix: &'a Matrix4, fog: &'a FogConstants },
+    EyeNormals { from: Plane, to: Plane, normalize: bool, matrix: &'a NormalMatrix },
+    Harmonics { to: Plane, is_back: bool },
+    Light,
+    Mix { to: Plane, blend: Blend<'a> },
     Fill { to: Plane, channels: usize, value: [f32; 4] },
     Multiply { to: Plane, value: Channel, factor: Plane, clamps: Option<bool> },
     Srgb { first: Plane, channels: usize, encodes: bool },
     Accumulate { sum: Plane, more: Plane, channels: usize },
-    StoreFloats { to: &'a View<'a, Exclusive>, channels: usize, from: [Plane; 2] },
-    Pack { to: &'a View<'a, Exclusive>, from: Plane, alpha: Channel },
-    StoreBytes { to: &'a View<'a, Exclusive>, from: Plane, is_float: bool },
-}
-
-/// Where an output's values will be, once they are computed.
-#[derive(Clone, Copy)]
-struct Computed {
-    first: Plane,
-    fourth: Channel,
-}
-
-impl Computed {
-    /// Consecutive planes that are written as they are.
-    fn planes(first: Plane) -> Self {
-        Self { first, fourth: Channel::Plane(first.plus(3)) }
-    }
-}
-
-/// Holds the constants that depend on a call's streams, for its steps to refer to.
-#[derive(Default)]
-pub(crate) struct Constants<'a> {
-    lighting: lighting::Constants<'a>,
-    eye: geometry::EyeMatrices,
+    Pack { color: Plane, alpha: Channel, is_bgra: bool },
+    StoreFloats { from: [Plane; 2], to: Output<'a>, channels: usize },
+    StoreBytes { from: Plane, to: Output<'a> },
 }
 
 pub(crate) struct Plan<'a> {
     steps: List<Step<'a>, MOST_STEPS>,
-    /// The first that has not been handed out.
+    /// The first plane that has not been handed out.
     free: Plane,
-    /// Four planes for what an output held before.
-    spare: Option<Plane>,
-    /// The inputs that a step already fetches.
-    fetched: StreamSet,
-    /// Culling works best on short tiles, whose boxes are tight.
-    culls: bool,
-    unstaged: Unstaged<'a>,
-    multipliers: Multipliers,
-    alphas: Alphas,
+    /// Where a step has put them.
+    positions: Option<Positions>,
+    normals: Option<Plane>,
+    /// Eight planes: four for each output in turn, and four for what it held before.
+    workspace: Option<Plane>,
+    /// The fog factors, until a step writes them.
+    unwritten_fog: Option<(Plane, Output<'a>)>,
 }
 
 impl<'a> Plan<'a> {
@@ -103,63 +81,62 @@ impl<'a> Plan<'a> {
     pub(crate) fn new() -> Self {
         Self {
             steps: List::new(),
-            free: Plane::DIFFUSE[0],
-            spare: None,
-            fetched: StreamSet::default(),
-            culls: false,
-            unstaged: Unstaged::default(),
-            multipliers: Multipliers::default(),
-            alphas: Alphas::default(),
+            free: Plane::FIRST,
+            positions: None,
+            normals: None,
+            workspace: None,
+            unwritten_fog: None,
         }
     }
 
-    /// Plans a call of `shade`. Every input is read before any output is written, so an output may
-    /// take an input's place.
-    #[inline]
+    /// Plans a call of `shade`. Every input is read before any output that could be in the same
+    /// place is written.
+    #[inline(always)]
     pub(crate) fn shade(
         &mut self,
         state: &'a State,
+        lighting: &mut Lighting<'a>,
         call: &Call<'a>,
         wants_summary: bool,
-        Constants { lighting, eye }: &'a mut Constants<'a>,
+        matrices: &'a mut EyeMatrices,
     ) -> Result<(), Error> {
         let fogs_specular = wanted::fogs_specular(state, call);
-        self.free = lighting::first_free(state, call);
-        // Geometry goes first, since lighting may change the positions.
         let has_geometry = wants_summary || fogs_specular || call.present.meets(geometry::OUTPUTS);
-        let geometry = if has_geometry {
-            Some(self.geometry(state, call, wants_summary, fogs_specular, eye)?)
-        } else {
-            None
+        let geometry = match has_geometry {
+            true => Some(self.begin_geometry(state, call, wants_summary, fogs_specular, matrices)?),
+            false => None,
         };
-        self.light(state, call, geometry.as_ref(), lighting)?;
-        geometry.inspect(|geometry| self.store_geometry(call, geometry));
+        if call.present.meets(COLOR_OUTPUTS) {
+            self.light(lighting, call, geometry.as_ref().and_then(|geometry| geometry.fog))?;
+        }
+        if let Some(geometry) = &geometry {
+            self.finish_geometry(state, call, geometry, wants_summary);
+        }
         Ok(())
     }
 
     /// Plans a stand-alone transform of positions.
-    pub(crate) fn positions(
-        &mut self,
-        from: &'a View<'a, Shared>,
-        matrix: &'a Matrix4,
-        to: &'a View<'a, Exclusive>,
-    ) {
-        let (has_w, clip) = (self.fetch_positions(from), self.take(4));
-        self.push(Step::Project { to: clip, matrix, has_w, depth_only: false });
-        self.store(to, Computed::planes(clip));
+    pub(crate) fn positions(&mut self, from: &'a View<'a, Shared>, matrix: &'a Matrix4, to: Output<'a>) {
+        let from = self.fetch_positions(from);
+        self.project(from, matrix, to);
     }
 
     /// Plans a stand-alone transform of normals.
-    pub(crate) fn normals(
-        &mut self,
-        from: &'a View<'a, Shared>,
-        matrix: &'a NormalMatrix,
-        to: &'a View<'a, Exclusive>,
-    ) {
-        let normals = self.take(4);
-        self.fetch(from, Plane::NORMAL, 3);
-        self.push(Step::EyeNormals { to: normals, matrix, normalize: true });
-        self.store(to, Computed::planes(normals));
+    pub(crate) fn normals(&mut self, from: &'a View<'a, Shared>, matrix: &'a NormalMatrix, to: Output<'a>) {
+        let from = self.fetch_normals(from);
+        self.turn_normals(from, matrix, true, to);
+    }
+
+    fn project(&mut self, from: Positions, matrix: &'a Matrix4, output: Output<'a>) {
+        let to = self.workspace();
+        self.push(Step::Project { from, to, matrix });
+        self.store(output, Computed::planes(to));
+    }
+
+    fn turn_normals(&mut self, from: Plane, matrix: &'a NormalMatrix, normalize: bool, output: Output<'a>) {
+        let to = self.workspace();
+        self.push(Step::EyeNormals { from, to, matrix, normalize });
+        self.store(output, Computed::planes(to));
     }
 
     #[inline(always)]
@@ -175,94 +152,33 @@ impl<'a> Plan<'a> {
         first
     }
 
+    fn workspace(&mut self) -> Plane {
+        let first = self.workspace.unwrap_or_else(|| self.take(8));
+        *self.workspace.insert(first)
+    }
+
+    /// Into new planes.
     #[inline(always)]
-    fn fetch(&mut self, from: &'a View<'a, Shared>, to: Plane, channels: usize) {
+    fn fetch(&mut self, from: &'a View<'a, Shared>, channels: usize) -> Plane {
+        let to = self.take(channels);
         self.push(Step::Fetch { from, to, channels });
+        to
     }
 
-    /// Fetches them unless a step already does, and returns whether they have a w.
+    /// This and the next fetch nothing twice.
     #[inline(always)]
-    fn fetch_positions(&mut self, from: &'a View<'a, Shared>) -> bool {
-        let has_w = from.format() == crate::streams::Format::Homogeneous;
-        self.fetch_once(Stream::Positions, from, Plane::POSITION, 3 + usize::from(has_w));
-        has_w
-    }
-
-    #[inline(always)]
-    fn fetch_once(
-        &mut self,
-        stream: Stream,
-        from: &'a View<'a, Shared>,
-        to: Plane,
-        channels: usize,
-    ) {
-        if !self.fetched.has(stream) {
-            self.fetched = self.fetched.with(stream);
-            self.fetch(from, to, channels);
-        }
-    }
-
-    /// The plane of a channel, which for a constant is a new one.
-    #[inline]
-    fn plane_of(&mut self, channel: Channel) -> Plane {
-        match channel {
-            Channel::Plane(plane) => plane,
-            Channel::Constant(value) => {
-                let to = self.take(1);
-                self.push(Step::Fill { to, channels: 1, value: [value; 4] });
-                to
-            }
-        }
-    }
-
-    /// Writes an output. This may change its first three planes.
-    #[inline(always)]
-    fn store(&mut self, to: &'a View<'a, Exclusive>, mut computed: Computed) {
-        if to.handling != Handling::PLAIN {
-            computed = self.handle(to, computed);
-        }
-        let (Computed { first: from, fourth }, channels) = (computed, to.channels_written());
-        let step = match (to.format().is_bytes(), channels) {
-            (true, 1) => Step::StoreBytes { to, from, is_float: true },
-            (true, _) => return self.pack(to, Step::Pack { to, from, alpha: fourth }),
-            (false, 4) => Step::StoreFloats { to, channels, from: [from, self.plane_of(fourth)] },
-            (false, _) => Step::StoreFloats { to, channels, from: [from; 2] },
+    fn fetch_positions(&mut self, from: &'a View<'a, Shared>) -> Positions {
+        let has_w = from.format() == Format::Homogeneous;
+        let positions = match self.positions {
+            Some(fetched) => fetched,
+            None => Positions { x: self.fetch(from, 3 + usize::from(has_w)), has_w },
         };
-        self.push(step);
+        *self.positions.insert(positions)
     }
 
-    /// Adds a step that packs 8-bit colours, and stores them if that cannot.
     #[inline(always)]
-    fn pack(&mut self, to: &'a View<'a, Exclusive>, step: Step<'a>) {
-        self.push(step);
-        if !to.takes_registers() {
-            self.push(Step::StoreFloats { to, channels: 1, from: [Plane::PACKED_RESULT; 2] });
-        }
-    }
-
-    /// Encodes as sRGB, adds to what is there, or fetches the alpha that 8-bit colours keep.
-    #[inline(never)]
-    fn handle(&mut self, to: &'a View<'a, Exclusive>, mut computed: Computed) -> Computed {
-        let (Handling { srgb, keep_alpha, add }, first) = (to.handling, computed.first);
-        let channels = to.channels_written().min(3);
-        if srgb {
-            self.push(Step::Srgb { first, channels, encodes: true });
-        }
-        let before = match self.spare {
-            Some(planes) => planes,
-            None => {
-                let planes = self.take(4);
-                *self.spare.insert(planes)
-            }
-        };
-        if add {
-            self.fetch(to.as_shared(), before, channels);
-            self.push(Step::Accumulate { sum: first, more: before, channels });
-        } else if keep_alpha && to.format().is_bytes() && channels == 3 {
-            self.fetch(to.as_shared(), before, 1);
-            self.push(Step::Unpack { from: before, to: before, is_bgra: false });
-            computed.fourth = Channel::Plane(before.plus(3));
-        }
-        computed
+    fn fetch_normals(&mut self, from: &'a View<'a, Shared>) -> Plane {
+        let normals = self.normals.unwrap_or_else(|| self.fetch(from, 3));
+        *self.normals.insert(normals)
     }
 }

@@ -1,75 +1,85 @@
 //! What a call wants of each side: which terms count, and where they go.
 
+use super::Output;
 use crate::scene::{Highlight, Secondary, Term};
-use crate::stages::light::{Pass, Sides};
-use crate::stages::mix::{AMBIENT_AND_DIFFUSE, DIFFUSE, TintOf};
 use crate::state::{Side, State};
 use crate::stream::{Stream, StreamSet};
-use crate::streams::{Call, Exclusive, Format, Handling, View};
+use crate::streams::{Call, Format, Handling};
+use crate::terms::color::TintOf;
 
 /// The colour and specular outputs of the front, and of the back.
 pub(super) const OUTPUTS: [[Stream; 2]; 2] =
     [[Stream::Output, Stream::SpecularOutput], [Stream::BackOutput, Stream::BackSpecularOutput]];
 pub(super) const MULTIPLIERS: StreamSet = StreamSet::of(&[Stream::Surface, Stream::Occlusion]);
 
+// The tints that the light loop applies itself, as OpenGL's and Direct3D's defaults have them.
+const NO_TINTS: TintOf = [0; 4];
+const AMBIENT_AND_DIFFUSE: TintOf = [0, 1, 1, 0];
+const DIFFUSE: TintOf = [0, 0, 1, 0];
+
 /// What a call wants of one side.
 #[derive(Clone, Copy)]
 pub(super) struct Wanted<'a> {
-    pub(super) pass: Pass<'a>,
+    pub(super) side: &'a Side,
+    pub(super) is_back: bool,
+    pub(super) color: Option<Output<'a>>,
+    pub(super) specular: Option<Output<'a>>,
     pub(super) tint_of: TintOf,
+    /// The highlight goes to the specular output.
     pub(super) is_separate: bool,
+    /// There is a highlight, and an output for it.
+    pub(super) shines: bool,
+    /// The light loop cannot finish the colour. This never depends on the call's other outputs.
+    pub(super) mixes_color: bool,
+    /// Likewise the specular output.
+    pub(super) mixes_specular: bool,
 }
 
 impl<'a> Wanted<'a> {
     #[inline(always)]
-    pub(super) fn new(state: &'a State, call: &Call<'a>, index: usize) -> Self {
-        let (side, [color, specular]) =
-            (if index == 0 { &state.front } else { state.back() }, OUTPUTS[index]);
-        let is_separate = state.setting.separate_specular.unwrap_or(call.present.has(specular));
-        let tint_of = side.tints.among(call.present);
-        let has_color = side.has_specular_color || tint_of[Term::Specular as usize] != 0;
-        let shines = state.lights.any.shines
-            && has_color
-            && call.present.has(if is_separate { specular } else { color });
-        let has_alpha = shines
-            && is_separate
-            && side.material.secondary == Secondary::Highlight
-            && state.lights.any.specular_alpha
-            && state.fog.is_none()
-            && writes_alpha(call.outputs.get(specular));
-        let alpha = has_alpha.then(|| own_alpha(side, tint_of, Term::Specular));
-        let highlight = if shines { side.highlight } else { Highlight::None };
+    pub(super) fn new(state: &'a State, call: &Call<'a>, is_back: bool) -> Self {
+        let side = if is_back { state.back() } else { &state.front };
+        let streams = OUTPUTS[usize::from(is_back)];
+        let is_separate = state.setting.separate_specular.unwrap_or(call.present.has(streams[1]));
+        let mut tint_of = side.tints.among(call.present);
+        let shines = side.highlight != Highlight::None
+            && state.lights.any.shines
+            && (side.has_specular_color || tint_of[Term::Specular as usize] != 0)
+            && call.present.has(streams[usize::from(is_separate)]);
+        if !shines {
+            tint_of[Term::Specular as usize] = 0;
+        }
+        let [emissive, ambient, diffuse, specular] = tint_of;
+        let in_color = [emissive, ambient, diffuse, if is_separate { 0 } else { specular }];
+        let is_multiplied = call.present.meets(MULTIPLIERS);
         Self {
-            pass: Pass { side, sides: [Sides::Front, Sides::Back][index], highlight, alpha },
+            side,
+            is_back,
+            color: call.outputs.get(streams[0]),
+            specular: call.outputs.get(streams[1]),
             tint_of,
             is_separate,
+            shines,
+            mixes_color: is_multiplied
+                || state.setting.harmonics.is_some()
+                || !(in_color == NO_TINTS || in_color == AMBIENT_AND_DIFFUSE || in_color == DIFFUSE),
+            mixes_specular: is_separate && shines && (is_multiplied || specular != 0),
         }
     }
 
+    /// Whether the first (0) or second (1) vertex colour multiplies any of its terms.
     #[inline(always)]
-    pub(super) fn shines(&self) -> bool {
-        self.pass.highlight != Highlight::None
+    pub(super) fn uses_tint(&self, index: u32) -> bool {
+        u32::from_le_bytes(self.tint_of) & 0x0101_0101 << index != 0
     }
 
-    /// Whether its colour can be mixed straight to this output, with the packed vertex colour.
+    /// The alpha of one of the material's colours, or 1 where a vertex colour replaces that.
     #[inline(always)]
-    pub(super) fn suits_packed(&self, call: &Call<'_>, to: &View<'_, Exclusive>) -> bool {
-        let has_tints_alpha = own_alpha(self.pass.side, self.tint_of, Term::Diffuse) == 1.0;
-        let is_alike = call
-            .vertices
-            .get(Stream::Colors)
-            .is_some_and(|from| from.format() == to.format() && !from.handling.srgb);
-        matches!(self.tint_of, AMBIENT_AND_DIFFUSE | DIFFUSE) && has_tints_alpha && is_alike
-    }
-}
-
-/// The alpha of one of a material's colours, or 1 where a vertex colour replaces that.
-#[inline(always)]
-pub(super) fn own_alpha(side: &Side, tint_of: TintOf, term: Term) -> f32 {
-    if tint_of[term as usize] != 0 && side.tints.replaces(term) {
-        1.0
-    } else {
-        side.material.colors[term as usize][3]
+    pub(super) fn own_alpha(&self, term: Term) -> f32 {
+        match self.side.tints.replaced(self.tint_of)[term as usize] {
+            0 => self.side.material.colors[term as usize][3],
+            _ => 1.0,
+        }
     }
 }
 
@@ -85,11 +95,11 @@ pub(super) fn fogs_specular(state: &State, call: &Call<'_>) -> bool {
 }
 
 #[inline(always)]
-fn writes_alpha(output: Option<&View<'_, Exclusive>>) -> bool {
+pub(super) fn writes_alpha(output: Option<Output<'_>>) -> bool {
     output.is_some_and(|output| output.channels_written() == 4)
 }
 
 #[inline(always)]
-pub(super) fn is_plain_bytes(to: &View<'_, Exclusive>) -> bool {
+pub(super) fn is_plain_bytes(to: Output<'_>) -> bool {
     matches!(to.format(), Format::Rgba8 | Format::Bgra8) && to.handling == Handling::PLAIN
 }

@@ -2,7 +2,7 @@
 
 use super::Shader;
 use crate::error::Error;
-use crate::plan::{Constants, Plan};
+use crate::plan::{EyeMatrices, Lighting, Plan};
 use crate::scene::ClipSummary;
 use crate::streams::{Call, InPlace, Outputs, Vertices};
 
@@ -77,10 +77,11 @@ impl Shader {
         call: &Call<'_>,
         summary: Option<&mut ClipSummary>,
     ) -> Result<(), Error> {
-        let mut constants = Constants::default();
+        let mut matrices = EyeMatrices::default();
+        let mut lighting = Lighting::new(&self.state);
         let mut plan = Plan::new();
-        plan.shade(&self.state, call, summary.is_some(), &mut constants)?;
-        let codes = plan.run(self.backend, call.len);
+        plan.shade(&self.state, &mut lighting, call, summary.is_some(), &mut matrices)?;
+        let codes = plan.run(self.backend, Some(&lighting), call.len);
         if let Some(summary) = summary {
             *summary = summary.merge(codes);
         }

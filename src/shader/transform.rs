@@ -90,7 +90,7 @@ impl Transform {
             Matrix::Normals(matrix) => plan.normals(from, matrix, to),
             Matrix::Clip(matrix) => plan.positions(from, matrix, to),
         }
-        plan.run(self.backend, len);
+        plan.run(self.backend, None, len);
         Ok(())
     }
 }

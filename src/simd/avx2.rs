@@ -77,6 +77,7 @@ impl Register for Avx2 {
 
     intrinsics! {
         fn bitmask(mask: Self) -> u32 { _mm256_movemask_ps(mask.0) as u32 }
+        fn any(masks: [Self; 2]) -> bool { _mm256_movemask_ps(_mm256_or_ps(masks[0].0, masks[1].0)) != 0 }
         fn int_add(self, other: Self) -> Self { Self::from_ints(_mm256_add_epi32(self.ints(), other.ints())) }
         fn int_sub(self, other: Self) -> Self { Self::from_ints(_mm256_sub_epi32(self.ints(), other.ints())) }
         fn shift_left(self, bits: u32) -> Self {

@@ -90,6 +90,7 @@ impl Register for Avx512 {
 
     methods! {
         fn bitmask(mask: __mmask16) -> u32 { mask.into() }
+        fn any(masks: [__mmask16; 2]) -> bool { masks[0] | masks[1] != 0 }
 
         fn split_triples(packed: [Self; 3]) -> [Self; 3] {
             each!(axis < 3 => {

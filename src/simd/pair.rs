@@ -48,10 +48,9 @@ impl<R: Register> Lanes for Pair<R> {
 }
 
 impl<R: Register> Pair<R> {
-    /// Not 0 if any lane of the mask is set.
     #[inline(always)]
-    pub(crate) fn bits(mask: Pair<R::Mask>) -> u32 {
-        R::bitmask(mask.0[0]) | R::bitmask(mask.0[1])
+    pub(crate) fn any(mask: Pair<R::Mask>) -> bool {
+        R::any(mask.0)
     }
 
     /// Negated in the lanes where `other` has its sign bit.

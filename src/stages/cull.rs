@@ -4,10 +4,13 @@
 //! Rounding needs no margin: the distance to the box goes through the same steps as that to a
 //! vertex, each of them monotonic, so it cannot come out the greater.
 
+use core::ops::Range;
+
 use bytemuck::{cast_slice, pod_read_unaligned};
 
-use super::prepare::Vertices;
+use super::group::groups;
 use super::tile::Tile;
+use super::vertices::Vertices;
 use crate::math::Vec3;
 use crate::simd::{MAX_LANES, Register, each};
 use crate::state::Spheres;
@@ -20,11 +23,11 @@ pub(crate) type Bounds = [[f32; 3]; 2];
 
 /// The box around a tile's positions. NaN coordinates, which no range reaches, are left out.
 #[inline(always)]
-pub(crate) fn bounds<R: Register>(tile: &Tile<'_, R>, vertices: &Vertices<'_, R>) -> Bounds {
+pub(crate) fn bounds<R: Register>(tile: &Tile<'_, R>, range: &Range<usize>, vertices: &Vertices<'_>) -> Bounds {
     stage!({
         let (mut low, mut high) = ([R::splat(f32::MAX); 3], [R::splat(f32::MIN); 3]);
-        for slot in (0..tile.slots()).step_by(2) {
-            let Vec3(position) = vertices.position(slot);
+        for group in groups(tile, range) {
+            let Vec3(position) = vertices.position(&group);
             low = each!(i < 3 => position[i].0[0].min(position[i].0[1].min(low[i])));
             high = each!(i < 3 => position[i].0[0].max(position[i].0[1].max(high[i])));
         }

@@ -1,6 +1,7 @@
 //! From each format to planes of floats.
 
 use super::tile::{Plane, Tile};
+use crate::math::Vec3;
 use crate::simd::{Register, each};
 use crate::streams::{Elements, Format, Planes, Shared, Strip};
 
@@ -63,25 +64,44 @@ fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
     });
 }
 
-/// From a plane of 8-bit colours to four of floats.
+/// From a plane of 8-bit colours to four of floats, of which it is the first.
 #[inline(always)]
-pub(crate) fn unpack<R: Register>(tile: &Tile<'_, R>, from: Plane, to: Plane, is_bgra: bool) {
+pub(crate) fn unpack<R: Register>(tile: &Tile<'_, R>, plane: Plane, is_bgra: bool) {
     stage!({
-        let shifts = if is_bgra { [16, 8, 0] } else { [0, 8, 16] };
         for slot in tile.all() {
-            let word = slot.get(from);
+            let word = slot.get(plane);
+            let Vec3([r, g, b]) = unpack_rgb(word, is_bgra);
             // The top byte's high bit would be a sign where it is.
-            slot.store(to, each!(i < 4 => if i < 3 { unorm8(word, shifts[i % 3]) } else { unorm8(word.shift_right(8), 16) }));
+            slot.store(plane, [r, g, b, Byte::at(16).unorm(word.shift_right(8))]);
         }
     });
 }
 
-/// The byte that is `shift` bits up, with the same bits as dividing it by 255. Three times a byte is exact, and so is its product with
-/// 1/765 once rounded, for all 256 of them.
 #[inline(always)]
-pub(super) fn unorm8<R: Register>(word: R, shift: u32) -> R {
-    let scaled = (word & R::splat_bits(0xFF << shift)).int_to_float();
-    scaled * R::splat_bits(3.0_f32.to_bits() - (shift << 23)) * R::splat(1.0 / 765.0)
+pub(super) fn unpack_rgb<R: Register>(word: R, is_bgra: bool) -> Vec3<R> {
+    static ORDERS: [[Byte; 3]; 2] =
+        [[Byte::at(0), Byte::at(8), Byte::at(16)], [Byte::at(16), Byte::at(8), Byte::at(0)]];
+    Vec3(each!(i < 3 => ORDERS[usize::from(is_bgra)][i].unorm(word)))
+}
+
+/// One byte of a word.
+struct Byte {
+    mask: u32,
+    /// 3, over the value of its lowest bit.
+    scale: f32,
+}
+
+impl Byte {
+    const fn at(shift: u32) -> Self {
+        Self { mask: 0xFF << shift, scale: 3.0 / (1 << shift) as f32 }
+    }
+
+    /// It has the same bits as the byte divided by 255. Three times a byte is exact, and so is its
+    /// product with 1/765 once rounded, for all 256 of them.
+    #[inline(always)]
+    fn unorm<R: Register>(&self, word: R) -> R {
+        (word & R::splat_bits(self.mask)).int_to_float() * R::splat(self.scale) * R::splat(1.0 / 765.0)
+    }
 }
 
 #[inline(always)]

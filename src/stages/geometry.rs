@@ -1,16 +1,31 @@
-//! Positions and normals: into the frame, into eye and clip space, and what follows from those.
+//! Positions and normals: into eye and clip space, and what follows from those.
 
 use bytemuck::cast;
 
-use super::tile::{Plane, Tile};
+use super::tile::{Plane, Slot, Tile};
 use crate::math::Vec3;
 use crate::math::matrix::Matrix4;
-use crate::scene::{ClipSpace, ClipSummary};
+use crate::scene::ClipSummary;
 use crate::simd::{Register, each};
-use crate::streams::{Exclusive, Planes, Shared};
-use crate::terms::clip::{self, Window};
-use crate::terms::fog::{FogConstants, FogKind};
+use crate::state::Clip;
+use crate::streams::{Exclusive, Planes, Shared, Strip};
+use crate::terms::clip;
+use crate::terms::fog::FogConstants;
 use crate::terms::transform::{self, Pattern};
+
+/// Positions that have been fetched.
+#[derive(Clone, Copy)]
+pub(crate) struct Positions {
+    pub(crate) x: Plane,
+    pub(crate) has_w: bool,
+}
+
+impl Positions {
+    #[inline(always)]
+    fn of<R: Register>(self, slot: Slot<'_, R>) -> (Vec3<R>, Option<R>) {
+        (slot.vector(self.x), if self.has_w { Some(slot.channel(self.x, 3)) } else { None })
+    }
+}
 
 /// A normal as it is written: through a matrix, and finite.
 #[inline(always)]
@@ -24,40 +39,32 @@ fn written_normal<R: Register>(normal: Vec3<R>, matrix: &[[f32; 4]; 3], normaliz
 
 /// A position as it is written: through a matrix, and finite.
 #[inline(always)]
-fn written_position<R: Register>(position: Vec3<R>, w: Option<R>, matrix: &Matrix4) -> [R; 4] {
+fn written_position<R: Register>((position, w): (Vec3<R>, Option<R>), matrix: &Matrix4) -> [R; 4] {
     each!(row < 4 => transform::projective(position, w, matrix, row).finite())
 }
 
 #[inline(always)]
 pub(crate) fn eye_normals<R: Register>(
     tile: &Tile<'_, R>,
-    to: Plane,
+    [from, to]: [Plane; 2],
     matrix: &[[f32; 4]; 3],
     normalize: bool,
 ) {
-    stage!((normalize, [false, true]), {
+    stage!({
         let matrix = *matrix;
         for slot in tile.all() {
-            slot.store(to, written_normal(slot.vector(Plane::NORMAL), &matrix, normalize));
+            slot.store(to, written_normal(slot.vector(from), &matrix, normalize));
         }
     });
 }
 
-/// Takes the positions through a 4×4 matrix, into four planes or, for `depth_only`, the third.
+/// Takes the positions through a 4×4 matrix, into four planes.
 #[inline(always)]
-pub(crate) fn project<R: Register>(
-    tile: &Tile<'_, R>,
-    to: Plane,
-    matrix: &Matrix4,
-    has_w: bool,
-    depth_only: bool,
-) {
-    stage!((has_w, [false, true]), (depth_only, [false, true]), {
+pub(crate) fn project<R: Register>(tile: &Tile<'_, R>, from: Positions, to: Plane, matrix: &Matrix4) {
+    stage!({
         let matrix = *matrix;
         for slot in tile.all() {
-            let w = if has_w { Some(slot.channel(Plane::POSITION, 3)) } else { None };
-            let position = written_position(slot.vector(Plane::POSITION), w, &matrix);
-            if depth_only { slot.set_channel(to, 2, position[2]) } else { slot.store(to, position) }
+            slot.store(to, written_position(from.of(slot), &matrix));
         }
     });
 }
@@ -92,74 +99,111 @@ pub(crate) fn planar_positions<R: Register>(
         to.map_from::<R, 4>(
             from,
             #[inline(always)]
-            |position| written_position(Vec3(position), None, &matrix),
+            |position| written_position((Vec3(position), None), &matrix),
         );
     });
 }
 
 /// Divides three planes by the fourth.
 #[inline(always)]
-pub(crate) fn divide<R: Register>(tile: &Tile<'_, R>, position: Plane) {
+pub(crate) fn divide<R: Register>(tile: &Tile<'_, R>, from: Plane, to: Plane) {
     stage!({
         for slot in tile.all() {
-            slot.store(
-                position,
-                transform::divide(slot.vector(position), slot.channel(position, 3)).0,
-            );
+            slot.store(to, transform::divide(slot.vector(from), slot.channel(from, 3)).0);
         }
     });
 }
 
+/// Where four floats of each vertex go.
+#[derive(Clone, Copy)]
+pub(crate) enum Sink<Caller> {
+    Nowhere,
+    Tile(Plane),
+    Caller(Caller),
+}
+
+impl Sink<Strip<'_, Exclusive>> {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn write<R: Register>(&self, index: usize, slot: Slot<'_, R>, values: [R; 4]) {
+        match self {
+            Self::Nowhere => {}
+            Self::Tile(plane) => slot.store(*plane, values),
+            Self::Caller(strip) => strip.write::<R, 16>(index, values),
+        }
+    }
+}
+
+/// What is wanted of the clip positions.
+#[derive(Clone, Copy)]
+pub(crate) struct ClipOutputs<Caller> {
+    pub(crate) clip: Sink<Caller>,
+    pub(crate) window: Sink<Caller>,
+    pub(crate) codes: Option<Caller>,
+    pub(crate) summary: bool,
+}
+
+/// Clip positions, clip codes and window positions. They share a loop, in which the stores of each
+/// hide behind the arithmetic of the others.
 #[inline(always)]
-pub(crate) fn clip_codes<R: Register>(
+pub(crate) fn clip<R: Register>(
     tile: &Tile<'_, R>,
-    clip: Plane,
-    to: Plane,
-    space: ClipSpace,
+    from: Positions,
+    projection: &Clip,
+    to: &ClipOutputs<Strip<'_, Exclusive>>,
 ) -> ClipSummary {
-    stage!((space, [ClipSpace::OpenGl, ClipSpace::Direct3d]), {
+    stage!({
         let (mut all, mut any) = (R::splat_bits(ClipSummary::EMPTY.all.into()), R::splat(0.0));
-        for slot in tile.all() {
-            let codes = clip::codes(slot.load(clip), space);
-            slot.set(to, codes);
-            (all, any) = (all & codes, any | codes);
+        for (index, slot) in tile.all().enumerate() {
+            let position = written_position(from.of(slot), &projection.matrix);
+            if to.summary || to.codes.is_some() {
+                let codes = clip::codes(position, projection.space());
+                (all, any) = (all & codes, any | codes);
+                if let Some(strip) = &to.codes {
+                    strip.write::<R, 1>(index, [codes; 4]);
+                }
+            }
+            to.clip.write(index, slot, position);
+            if !matches!(to.window, Sink::Nowhere)
+                && let Some(window) = &projection.window
+            {
+                to.window.write(index, slot, window.position(position));
+            }
         }
-        let (mut all_quad, mut any_quad) = (all.quad(0), any.quad(0));
-        for quad in 1..R::LANES / 4 {
-            (all_quad, any_quad) = (all_quad & all.quad(quad), any_quad | any.quad(quad));
-        }
-        let ([a, b, c, d], [e, f, g, h]): ([u32; 4], [u32; 4]) = (cast(all_quad), cast(any_quad));
-        ClipSummary { all: (a & b & c & d) as u8, any: (e | f | g | h) as u8 }
+        if to.summary { summarize(all, any) } else { ClipSummary::EMPTY }
     })
 }
 
 #[inline(always)]
-pub(crate) fn window<R: Register>(tile: &Tile<'_, R>, clip: Plane, to: Plane, window: &Window) {
-    stage!({
-        let window = *window;
-        for slot in tile.all() {
-            slot.store(to, window.position(slot.load(clip)));
-        }
-    });
+fn summarize<R: Register>(all: R, any: R) -> ClipSummary {
+    let (mut all_quad, mut any_quad) = (all.quad(0), any.quad(0));
+    for quad in 1..R::LANES / 4 {
+        (all_quad, any_quad) = (all_quad & all.quad(quad), any_quad | any.quad(quad));
+    }
+    let ([a, b, c, d], [e, f, g, h]): ([u32; 4], [u32; 4]) = (cast(all_quad), cast(any_quad));
+    ClipSummary { all: (a & b & c & d) as u8, any: (e | f | g | h) as u8 }
 }
 
+/// The fog factor, for positions that `matrix` takes to eye space.
 #[inline(always)]
-pub(crate) fn fog<R: Register>(tile: &Tile<'_, R>, eye: Plane, to: Plane, fog: &FogConstants) {
-    let (kind, by_distance) = (fog.kind, fog.by_distance);
-    stage!(
-        (kind, [FogKind::Linear, FogKind::Exponential, FogKind::ExponentialSquared]),
-        (by_distance, [false, true]),
-        {
-            let fog = *fog;
-            for slot in tile.all() {
-                let eye = slot.vector(eye);
-                let c = if by_distance {
-                    eye.dot(eye).sqrt()
-                } else {
-                    eye.0[2] & R::splat_bits(!(1 << 31))
-                };
-                slot.set(to, fog.factor(c.min(R::splat(f32::MAX)), kind));
-            }
+pub(crate) fn fog<R: Register>(
+    tile: &Tile<'_, R>,
+    from: Positions,
+    to: Plane,
+    matrix: &Matrix4,
+    fog: &FogConstants,
+) {
+    stage!({
+        let divides = from.has_w || each!(i < 4 => matrix[i][3]) != [0.0, 0.0, 0.0, 1.0];
+        for slot in tile.all() {
+            let eye = if divides || fog.by_distance {
+                let [x, y, z, w] = written_position(from.of(slot), matrix);
+                if divides { transform::divide(Vec3([x, y, z]), w) } else { Vec3([x, y, z]) }
+            } else {
+                Vec3([transform::projective(slot.vector(from.x), None, matrix, 2); 3])
+            };
+            let depth = eye.0[2] & R::splat_bits(!(1 << 31));
+            let c = if fog.by_distance { eye.dot(eye).sqrt() } else { depth };
+            slot.set(to, fog.factor(c.min(R::splat(f32::MAX))));
         }
-    );
+    });
 }

@@ -1,6 +1,5 @@
 //! From planes of floats to each format.
 
-use super::mix::Words;
 use super::tile::{Plane, Slot, Tile};
 use crate::simd::{Register, each};
 use crate::streams::{Elements, Exclusive, Strip};
@@ -49,11 +48,11 @@ fn some_floats<R: Register, const N: usize, const BYTES: usize>(
             #[inline(always)]
             |slot| each!(i < N => channel(slot, from, i)),
         ),
-        Elements::Strip(strip) => strip.write::<R, BYTES, _>(
-            tile.all(),
-            #[inline(always)]
-            |slot| each!(i < 4 => channel(slot, from, i % N)),
-        ),
+        Elements::Strip(strip) => {
+            for (index, slot) in tile.all().enumerate() {
+                strip.write::<R, BYTES>(index, each!(i < 4 => channel(slot, from, i % N)));
+            }
+        }
         Elements::Constant(_) => unreachable!("no output is a constant"),
     }
 }
@@ -63,38 +62,23 @@ fn channel<R: Register>(slot: Slot<'_, R>, [first, fourth]: [Plane; 2], index: u
     if index == 3 { slot.get(fourth) } else { slot.channel(first, index) }
 }
 
-/// Packs three planes and an alpha.
+/// Packs three planes and an alpha into the first of those planes.
 #[inline(always)]
-pub(crate) fn pack<R: Register>(
-    tile: &Tile<'_, R>,
-    from: Plane,
-    alpha: Channel,
-    to: &Words<'_, R>,
-) {
+pub(crate) fn pack<R: Register>(tile: &Tile<'_, R>, color: Plane, alpha: Channel, is_bgra: bool) {
     stage!({
-        for (index, slot) in tile.all().enumerate() {
-            let [r, g, b] = slot.load(from);
-            to.registers.store_one(index, [R::pack_unorm8([r, g, b, alpha.of(slot)], to.is_bgra)]);
+        for slot in tile.all() {
+            let [r, g, b] = slot.load(color);
+            slot.set(color, R::pack_unorm8([r, g, b, alpha.of(slot)], is_bgra));
         }
     });
 }
 
-/// Writes one byte: a float with 255 for 1, or else the low byte of an integer.
+/// Writes a plane as bytes, with 255 for 1.
 #[inline(always)]
-pub(crate) fn bytes<R: Register>(
-    tile: &Tile<'_, R>,
-    strip: Strip<'_, Exclusive>,
-    from: Plane,
-    is_float: bool,
-) {
+pub(crate) fn bytes<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Exclusive>, from: Plane) {
     stage!({
-        strip.write::<R, 1, _>(
-            tile.all(),
-            #[inline(always)]
-            |slot| {
-                let value = slot.get(from);
-                [if is_float { R::pack_unorm8([value; 4], false) } else { value }; 4]
-            },
-        );
+        for (index, slot) in tile.all().enumerate() {
+            strip.write::<R, 1>(index, [R::pack_unorm8([slot.get(from); 4], false); 4]);
+        }
     });
 }

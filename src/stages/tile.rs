@@ -13,16 +13,15 @@ use core::ptr::NonNull;
 
 use crate::math::Vec3;
 use crate::simd::{Register, each};
-use crate::streams::Registers;
 
 /// More than any plan uses.
-const MOST_PLANES: usize = 68;
+const MOST_PLANES: usize = 72;
 
 /// The planes from one that a slot can be asked for at once.
 const MOST_CHANNELS: usize = 4;
 
 /// It leaves room in a 32 KB L1 cache for the streams, and in 32 KB of stack for the plan.
-const SCRATCH_BYTES: usize = 19 << 10;
+const SCRATCH_BYTES: usize = 16 << 10;
 
 /// The index of a register in each slot. A vector or a colour is a plane and those after it.
 ///
@@ -31,24 +30,7 @@ const SCRATCH_BYTES: usize = 19 << 10;
 pub(crate) struct Plane(u32);
 
 impl Plane {
-    /// As the end of a slot, it makes a tile that holds nothing and has room for any number of vertices.
-    pub(crate) const NONE: Self = Self(0);
-
-    pub(crate) const NORMAL: Self = Self(0);
-    /// An 8-bit vertex colour, as its four bytes. It follows the normal, as it does in most vertices.
-    pub(crate) const PACKED_COLOR: Self = Self(3);
-    /// A homogeneous position's w follows it, until lighting begins.
-    pub(crate) const POSITION: Self = Self(4);
-
-    /// An 8-bit colour on its way to an output whose elements are apart.
-    pub(crate) const PACKED_RESULT: Self = Self(7);
-
-    // The sums of light, of the front and of the back. A plan hands out the planes that follow the
-    // last one that it uses.
-    pub(crate) const DIFFUSE: [Self; 2] = [Self(8), Self(18)];
-    /// Each has room for an alpha.
-    pub(crate) const SPECULAR: [Self; 2] = [Self(11), Self(21)];
-    pub(crate) const AMBIENT: [Self; 2] = [Self(15), Self(25)];
+    pub(crate) const FIRST: Self = Self(0);
 
     #[inline(always)]
     const fn index(self) -> usize {
@@ -82,11 +64,11 @@ pub(crate) struct Tile<'a, R> {
 
 impl<'a, R: Register> Tile<'a, R> {
     /// With room for `vertices`, or for as many as fit, in slots of the planes before `end`. A plane
-    /// holds any floats at all until it is set.
+    /// holds any floats at all until it is set. With no planes, there is room for any number.
     #[inline(always)]
     pub(crate) fn new(scratch: &'a mut Scratch, end: Plane, vertices: usize) -> Self {
         // An odd number spreads each plane over all the sets of the cache.
-        let planes = if end == Plane::NONE { 0 } else { end.index() | 1 };
+        let planes = if end == Plane::FIRST { 0 } else { end.index() | 1 };
         let (room, after_first) = (
             SCRATCH_BYTES / size_of::<R>() - MOST_PLANES - MOST_CHANNELS,
             vertices.saturating_sub(1) / R::LANES,
@@ -114,11 +96,6 @@ impl<'a, R: Register> Tile<'a, R> {
     }
 
     #[inline(always)]
-    pub(crate) fn slots(&self) -> usize {
-        self.slots
-    }
-
-    #[inline(always)]
     pub(crate) fn all(&self) -> impl Iterator<Item = Slot<'a, R>> + use<'a, R> {
         let (first, planes, slots) = (self.first, self.planes, self.slots);
         // SAFETY: see the type.
@@ -130,18 +107,11 @@ impl<'a, R: Register> Tile<'a, R> {
         )
     }
 
-    /// So many planes from this one, by slot.
+    /// The slot at this index, or the last.
     #[inline(always)]
-    pub(crate) fn registers<Access, const PLANES: usize>(
-        &self,
-        first: Plane,
-    ) -> Registers<'a, R, Access, PLANES> {
-        let (firsts, step) = (
-            each!(i < PLANES => self.first.as_ptr().wrapping_add(first.index() + i).cast()),
-            self.planes * R::LANES,
-        );
-        // SAFETY: the scratch has room for any plane of the last slot, and is shared only as cells.
-        unsafe { Registers::new(firsts, step, (self.slots - 1) * step) }
+    pub(crate) fn slot(&self, index: usize) -> Slot<'a, R> {
+        // SAFETY: it is the start of one of the slots.
+        unsafe { Slot::new(self.first.add(index.min(self.slots - 1) * self.planes)) }
     }
 }
 
@@ -219,11 +189,6 @@ impl<R: Register> Slot<'_, R> {
     #[inline(always)]
     pub(crate) fn channel(&self, first: Plane, channel: usize) -> R {
         self.cell(first, channel).get()
-    }
-
-    #[inline(always)]
-    pub(crate) fn set_channel(&self, first: Plane, channel: usize, value: R) {
-        self.cell(first, channel).set(value);
     }
 
     #[inline(always)]

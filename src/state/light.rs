@@ -88,8 +88,7 @@ pub(crate) struct PreparedLight {
     // In the frame.
     /// A position, or a unit vector towards the light.
     pub(crate) place: Quad,
-    /// Of a spot light: the way that it travels, unit. Of a directional light under a far viewer:
-    /// twice H.
+    /// Of a spot light: the way that it travels, unit. Of a directional light under a far viewer: H.
     pub(crate) axis: Quad,
     pub(crate) attenuation: AttenuationConstants<f32>,
 
@@ -168,7 +167,7 @@ impl PreparedLight {
             let (l, v) = (self.towards, unit(v));
             let sum = [l[0] + v[0], l[1] + v[1], l[2] + v[2]];
             (self.given_axis, self.has_axis) =
-                (round(unit(sum)) * 2.0, dot(sum, sum) > OPPOSED.into());
+                (round(unit(sum)), dot(sum, sum) > OPPOSED.into());
         }
     }
 

@@ -21,7 +21,7 @@ const FEW_RANGED: usize = 8;
 pub(crate) type Spheres = [[f32; MAX_LANES]; 4];
 
 /// The light loop takes this many at a time. Only its general copy can go on from earlier sums.
-pub(crate) const LIGHTS_PER_PASS: usize = 64;
+pub(crate) const LIGHTS_PER_PASS: usize = 32;
 
 /// The kinds of light that a copy of the light loop is for. Each includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,7 +7,7 @@ mod light;
 mod lights;
 mod side;
 
-use self::clip::Clip;
+pub(crate) use self::clip::Clip;
 use self::frame::Frame;
 pub(crate) use self::frame::{Distortion, NormalMatrix, Pose};
 use self::light::Anchor;
@@ -37,6 +37,8 @@ pub(crate) struct State {
     /// With unit normals it is 1: rounding can leave a base above that, and a huge exponent would
     /// make much of it.
     pub(crate) largest_base: f32,
+    /// On either side. Its power needs unit normals to the last bit.
+    pub(crate) has_blinn: bool,
     /// Phong makes so much of the length of a normal that is not normalised that the rounding in
     /// a rotation shows.
     needs_exact_frame: bool,
@@ -59,6 +61,7 @@ impl State {
             back: None,
             diffuse_cap: 0.0,
             largest_base: 0.0,
+            has_blinn: false,
             needs_exact_frame: false,
             clip: None,
             fog: None,
@@ -158,9 +161,10 @@ impl State {
     /// Returns whether the frame must be found again.
     #[inline]
     fn compare_sides(&mut self) -> bool {
-        let (front, back) = (&self.front, self.back());
-        let has_phong = front.highlight == Highlight::Phong || back.highlight == Highlight::Phong;
-        let exact = has_phong && self.setting.normals != Normals::Normalized;
+        let highlights = [self.front.highlight, self.back().highlight];
+        self.has_blinn = highlights.contains(&Highlight::Blinn);
+        let exact =
+            highlights.contains(&Highlight::Phong) && self.setting.normals != Normals::Normalized;
         core::mem::replace(&mut self.needs_exact_frame, exact) != exact
     }
 

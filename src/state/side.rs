@@ -3,10 +3,10 @@
 //! Nothing here depends on a light, so a new material costs the same under any number of them.
 
 use crate::scene::{Facing, Highlight, Material, Term};
-use crate::simd::Quad;
-use crate::terms::color::Tints;
+use crate::simd::{Quad, each};
+use crate::terms::color::{TintOf, Tints};
 use crate::terms::power::Power;
-use crate::terms::specular::Gate;
+use crate::terms::specular::facing_above;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Side {
@@ -16,7 +16,8 @@ pub(crate) struct Side {
     pub(crate) highlight: Highlight,
     /// Whether the material's own specular colour is not black.
     pub(crate) has_specular_color: bool,
-    pub(crate) gate: Gate<f32>,
+    /// N·L must be above this for a highlight.
+    pub(crate) facing_above: f32,
     pub(crate) power: Power,
 }
 
@@ -31,24 +32,40 @@ impl Side {
         let power = if highlight == Highlight::None {
             Power::UNUSED
         } else {
-            Power::new(material.shininess)
+            Power::new(material)
         };
         Self {
             material: *material,
             tints,
             highlight,
             has_specular_color,
-            gate: Gate::new(material),
+            facing_above: facing_above(material.facing),
             power,
         }
+    }
+
+    /// By term: what multiplies its light. That is white where a vertex colour takes the place of
+    /// the material's.
+    #[inline(always)]
+    pub(crate) fn factors(&self, tint_of: TintOf) -> [Quad; 4] {
+        let replaced = self.tints.replaced(tint_of);
+        each!(term < 4 => Quad::from_array(*if replaced[term] != 0 { &[1.0; 4] } else { &self.material.colors[term] }))
+    }
+
+    /// Whether neither its base nor its facing test hides the highlight of a zero normal.
+    #[inline(always)]
+    pub(crate) fn shows_without_a_normal(&self) -> bool {
+        self.power.shows_everywhere() && self.facing_above < 0.0
     }
 
     /// Whether one base and one power serve this side and `back`. Phong's base is the same on both
     /// sides. Blinn's changes sign, so the light must be on one side only.
     #[inline]
     pub(crate) fn shares_highlight_with(&self, back: &Self) -> bool {
-        (self.highlight, self.gate, self.power.shininess)
-            == (back.highlight, back.gate, back.power.shininess)
+        let key = |Self { highlight, facing_above, power, .. }: &Self| {
+            (*highlight, *facing_above, power.shininess, power.visible_above)
+        };
+        key(self) == key(back)
             && (self.highlight == Highlight::Phong || self.material.facing == Facing::Front)
     }
 }

@@ -3,8 +3,6 @@
 //! A tile's fetches come in a burst, which the CPU's own prefetcher cannot get ahead of. A few
 //! lines for each turn of the light loop let the wait hide behind the arithmetic.
 
-use core::ops::Range;
-
 use super::view::{Shared, View};
 use crate::simd::Register;
 
@@ -25,10 +23,10 @@ impl Upcoming {
     pub(crate) fn set<'a>(
         &mut self,
         streams: impl Iterator<Item = &'a View<'a, Shared>>,
-        vertices: Range<usize>,
+        first_vertex: usize,
     ) {
         self.len = 0;
-        for (start, stride) in streams.filter_map(|stream| stream.start(vertices.start)) {
+        for (start, stride) in streams.filter_map(|stream| stream.start(first_vertex)) {
             // Fields of the same vertices share their cache lines.
             let is_known = self.spans[..self.len]
                 .iter()

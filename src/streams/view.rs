@@ -12,7 +12,7 @@ use core::ptr::null_mut;
 
 use super::format::{Field, Format, Handling};
 use crate::error::Flaw;
-use crate::simd::{MAX_LANES, each};
+use crate::simd::{cold, each};
 
 /// The size that is assumed of memory that Rust does not own.
 const LARGEST_BUFFER: usize = isize::MAX as usize;
@@ -29,8 +29,7 @@ pub(crate) struct Exclusive;
 pub(super) enum Storage {
     /// Null past the last channel.
     Planar([*mut f32; 4]),
-    /// `spare` bytes of the buffer follow the last element.
-    Interleaved { first: *mut u8, stride: usize, spare: usize },
+    Interleaved { first: *mut u8, stride: usize },
     /// One value for every vertex.
     Constant([f32; 4]),
     /// Kept until the call, which knows the stream's name.
@@ -69,47 +68,6 @@ impl<'a> View<'a, Shared> {
     }
 }
 
-impl View<'_, Shared> {
-    #[inline(always)]
-    pub(crate) fn is_planar(&self) -> bool {
-        matches!(self.storage, Storage::Planar(_))
-    }
-
-    /// Whether the first element of either is also one of the other's.
-    #[inline]
-    pub(crate) fn shares_a_plane_with(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|view| match view.storage {
-            Storage::Planar([x, y, z, _]) => [x, y, z],
-            Storage::Interleaved { first, .. } => [first.cast(); 3],
-            _ => [null_mut(); 3],
-        });
-        own.iter().fold(false, |any, plane| {
-            any | (*plane == others[0]) | (*plane == others[1]) | (*plane == others[2])
-        })
-    }
-
-    /// Four floats in place of three, if the fourth is each element of `next`.
-    #[inline(always)]
-    pub(crate) fn joined_with(&self, next: &Self) -> Option<Self> {
-        let (
-            Storage::Interleaved { first, stride, spare },
-            Storage::Interleaved { first: other, stride: other_stride, .. },
-        ) = (self.storage, next.storage)
-        else {
-            return None;
-        };
-        let follows = other == first.wrapping_add(12)
-            && (other_stride, next.len, next.format.size()) == (stride, self.len, 4);
-        (self.format == Format::F32x3 && follows && spare >= 4).then(|| {
-            Self::new(
-                Storage::Interleaved { first, stride, spare: spare - 4 },
-                self.len,
-                Format::F32x4.at(0),
-            )
-        })
-    }
-}
-
 impl<'a> View<'a, Exclusive> {
     #[inline]
     pub(super) fn planar_mut<const N: usize>(planes: [&'a mut [f32]; N]) -> Self {
@@ -123,11 +81,16 @@ impl<'a> View<'a, Exclusive> {
         unsafe { &*core::ptr::from_ref(self).cast() }
     }
 
-    /// Whether it is planes or packed words, and long enough for a register to be written whole.
-    #[inline(always)]
-    pub(crate) fn takes_registers(&self) -> bool {
-        self.len >= MAX_LANES
-            && matches!(self.storage, Storage::Planar(_) | Storage::Interleaved { stride: 4, .. })
+    /// Whether each of its bytes is the fourth of an element of `colors`.
+    #[inline]
+    pub(crate) fn is_alpha_of(&self, colors: &Self) -> bool {
+        match (self.storage, colors.storage) {
+            (
+                Storage::Interleaved { first, stride },
+                Storage::Interleaved { first: color, stride: color_stride },
+            ) => (first, stride, self.format) == (color.wrapping_add(3), color_stride, Format::U8),
+            _ => false,
+        }
     }
 
     /// Its channels, less an alpha that it keeps.
@@ -190,6 +153,11 @@ impl<Access: Copy> View<'_, Access> {
         (!matches!(self.storage, Storage::Constant(..))).then_some(self.len)
     }
 
+    #[inline(always)]
+    pub(crate) fn is_planar(&self) -> bool {
+        matches!(self.storage, Storage::Planar(_))
+    }
+
     /// For planes and constants, the format of as many floats.
     #[inline(always)]
     pub(crate) fn format(&self) -> Format {
@@ -205,10 +173,9 @@ impl<Access: Copy> View<'_, Access> {
             Storage::Planar(planes) => Storage::Planar(
                 planes.map(|plane| if plane.is_null() { plane } else { plane.wrapping_add(index) }),
             ),
-            Storage::Interleaved { first, stride, spare } => Storage::Interleaved {
+            Storage::Interleaved { first, stride } => Storage::Interleaved {
                 first: first.wrapping_add(index.wrapping_mul(stride)),
                 stride,
-                spare,
             },
             unsplit => unsplit,
         };
@@ -267,19 +234,16 @@ impl<'a, Access: Copy> Memory<'a, Access> {
     #[inline(always)]
     pub(super) fn view(self, field: Field) -> View<'a, Access> {
         let Self { base, size, stride, count, .. } = self;
-        let end = count.saturating_sub(1).saturating_mul(stride).saturating_add(field.end());
-        if count > 0 && end > size {
+        // The fields of one buffer differ only in the last comparison.
+        let last = count.saturating_sub(1).saturating_mul(stride);
+        let room = if count == 0 { usize::MAX } else { size.saturating_sub(last) };
+        if field.end() > room {
+            cold();
+            let end = last.saturating_add(field.end());
             return View::flawed(Flaw::PastEnd { end, len: size }, count, field);
         }
-        View::new(
-            Storage::Interleaved {
-                first: base.wrapping_add(field.offset),
-                stride,
-                spare: size.saturating_sub(end),
-            },
-            count,
-            field,
-        )
+        let first = base.wrapping_add(field.offset);
+        View::new(Storage::Interleaved { first, stride }, count, field)
     }
 
     /// A field that must end within `stride` bytes of `origin`, so that vertices share no byte.

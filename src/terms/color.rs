@@ -8,6 +8,9 @@ use crate::stream::{Stream, StreamSet};
 /// The streams of vertex colours. Tint 0 is none, and tints 1 and 2 are these.
 pub(crate) const TINT_STREAMS: [Stream; 2] = [Stream::Colors, Stream::SecondColors];
 
+/// By [`Term`]: which tint multiplies it.
+pub(crate) type TintOf = [u8; 4];
+
 /// Which vertex colour multiplies or replaces each of a material's colours: a byte for each
 /// [`Term`], with the tint in its low two bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,10 +32,17 @@ impl Tints {
 
     /// By term: its tint in a call that has these streams.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn among(self, present: StreamSet) -> [u8; 4] {
+    pub(crate) fn among(self, present: StreamSet) -> TintOf {
         let tints =
             u32::from(present.has(TINT_STREAMS[0])) | u32::from(present.has(TINT_STREAMS[1])) << 1;
         (self.0 & (tints * 0x0101_0101)).to_le_bytes()
+    }
+
+    /// By term: not 0 if it has a tint, and that takes the material colour's place.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn replaced(self, tint_of: TintOf) -> [u8; 4] {
+        let replaces = self.0 / u32::from(Self::REPLACES) & 0x0101_0101;
+        (u32::from_le_bytes(tint_of) & (3 * replaces)).to_le_bytes()
     }
 
     /// Whether its vertex colour takes the material colour's place, and does not multiply it.

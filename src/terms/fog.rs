@@ -7,7 +7,7 @@ use crate::scene::{Curve, Fog};
 use crate::simd::Lanes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FogKind {
+enum FogKind {
     Linear,
     Exponential,
     ExponentialSquared,
@@ -15,7 +15,7 @@ pub(crate) enum FogKind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FogConstants {
-    pub(crate) kind: FogKind,
+    kind: FogKind,
     pub(crate) by_distance: bool,
     end: f32,
     /// 1 / (end − start), or the density.
@@ -35,14 +35,15 @@ impl FogConstants {
         Self { kind, by_distance, end, rate }
     }
 
-    /// At the finite depth or distance `c`. `kind` is its own, given apart so that it is a constant.
+    /// At the finite depth or distance `c`.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn factor<L: Lanes<Scalar = f32>>(&self, c: L, kind: FogKind) -> L {
-        let (rate, two, to_base_two) = (L::uniform(self.rate), L::splat(2.0), L::splat(-LOG2_E));
-        let factor = match kind {
-            FogKind::Linear => ((L::uniform(self.end) - c) * rate).max(L::splat(0.0)),
-            FogKind::Exponential => two.pow(rate * c * to_base_two),
-            FogKind::ExponentialSquared => two.pow((rate * c) * (rate * c) * to_base_two),
+    pub(crate) fn factor<L: Lanes<Scalar = f32>>(&self, c: L) -> L {
+        let rate = L::uniform(self.rate);
+        let factor = if self.kind == FogKind::Linear {
+            ((L::uniform(self.end) - c) * rate).max(L::splat(0.0))
+        } else {
+            let depth = if self.kind == FogKind::Exponential { rate * c } else { (rate * c) * (rate * c) };
+            L::splat(2.0).pow(depth * L::splat(-LOG2_E))
         };
         factor.min(L::splat(1.0))
     }

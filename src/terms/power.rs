@@ -3,18 +3,21 @@
 use core::ops::Range;
 
 use crate::math::TINY;
-use crate::simd::{Lanes, each};
+use crate::scene::Material;
+use crate::simd::{Lanes, cold, each};
 
 /// Each function here takes twice the base, which is what its Newton step leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Power {
+    pub(crate) shininess: f32,
+    /// So many square roots of the base make a low shininess high enough for a fit.
+    roots: u8,
     /// The quartic is fitted to the highlight's fourth root, which is far smoother than it is.
     /// Otherwise it is the highlight itself, for shininess 0, 1, 2 or 3.
     is_root: bool,
-    pub(crate) shininess: f32,
     /// In 2 − 2·base, constant first.
     quartic: [f32; 5],
-    /// A highlight shows only above this.
+    /// A highlight shows only where a rough base, not twice that, is above this.
     pub(crate) visible_above: f32,
     /// The quartic holds only up to this, which just a normal longer than 1 can pass. For a
     /// shininess that has no quartic, every base passes it.
@@ -24,52 +27,66 @@ pub(crate) struct Power {
 impl Power {
     /// For a material that has no highlight.
     pub(crate) const UNUSED: Self = Self {
-        is_root: false,
         shininess: 0.0,
+        roots: 0,
+        is_root: false,
         quartic: [0.0; 5],
         visible_above: 0.0,
         fit_end: 0.0,
     };
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn new(shininess: f32) -> Self {
-        if let Some(band) = BANDS.iter().find(|band| band.shininess.contains(&shininess)) {
-            return band.fit(shininess);
+    pub(crate) fn new(material: &Material) -> Self {
+        match Band::of(material.shininess) {
+            Some(band) => band.fit(material.shininess),
+            None => Self::outside_the_bands(material.shininess, material.zero_to_the_zero_is_one),
         }
-        Self::unfitted(shininess)
     }
 
     #[inline(never)]
-    fn unfitted(shininess: f32) -> Self {
-        let faintest =
-            if shininess > 0.0 { 2.0 * libm::exp(-FAINTEST / f64::from(shininess)) } else { 0.0 };
-        // (1 − gap / 2)^shininess, multiplied out.
-        let (fit_end, quartic) = match shininess {
-            0.0 => (f32::MAX, [1.0, 0.0, 0.0, 0.0, 0.0]),
-            1.0 => (f32::MAX, [1.0, -0.5, 0.0, 0.0, 0.0]),
-            2.0 => (f32::MAX, [1.0, -1.0, 0.25, 0.0, 0.0]),
-            3.0 => (f32::MAX, [1.0, -1.5, 0.75, -0.125, 0.0]),
-            _ => (0.0, [0.0; 5]),
+    fn outside_the_bands(shininess: f32, zero_to_the_zero_is_one: bool) -> Self {
+        let visible_above = match shininess > 0.0 {
+            true => ((MARGIN * libm::exp(-FAINTEST / f64::from(shininess))) as f32).max(TINY),
+            false if shininess == 0.0 && zero_to_the_zero_is_one => f32::MIN,
+            false => TINY,
         };
-        // Under a huge exponent the threshold would round to a base of 1, and hide that too.
-        let visible_above = (faintest as f32).clamp(TINY, 1.999_99);
-        Self { is_root: false, shininess, quartic, visible_above, fit_end }
+        let unfitted = Self { shininess, visible_above, ..Self::UNUSED };
+        // (1 − gap / 2)^shininess, multiplied out.
+        let exact = |quartic| Self { quartic, fit_end: f32::MAX, ..unfitted };
+        let of_roots = |roots: u8| {
+            let raised = shininess * f32::from(1_u8 << roots);
+            let fit = Band::of(raised)?.fit(raised);
+            let fit_end = 2.0 + (fit.fit_end - 2.0) * raised / shininess;
+            Some(Self { shininess, roots, visible_above, fit_end, ..fit })
+        };
+        match shininess {
+            0.0 => exact([1.0, 0.0, 0.0, 0.0, 0.0]),
+            1.0 => exact([1.0, -0.5, 0.0, 0.0, 0.0]),
+            2.0 => exact([1.0, -1.0, 0.25, 0.0, 0.0]),
+            3.0 => exact([1.0, -1.5, 0.75, -0.125, 0.0]),
+            _ => (1..=MOST_ROOTS).find_map(of_roots).unwrap_or(unfitted),
+        }
+    }
+
+    /// Whether 0⁰ is 1, so that every base has a highlight.
+    #[inline(always)]
+    pub(crate) fn shows_everywhere(&self) -> bool {
+        self.visible_above < 0.0
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn polynomial<L: Lanes<Scalar = f32>>(&self, twice_base: L) -> L {
+    pub(crate) fn fitted<L: Lanes<Scalar = f32>>(&self, mut twice_base: L) -> L {
+        for _ in 0..self.roots {
+            cold();
+            twice_base = (twice_base + twice_base).sqrt();
+        }
         let (gap, [c0, c1, c2, c3]) =
             (L::splat(2.0) - twice_base, each!(i < 4 => L::uniform(self.quartic[i])));
-        L::uniform(self.quartic[4])
+        let root = L::uniform(self.quartic[4])
             .mul_add(gap, c3)
             .mul_add(gap, c2)
             .mul_add(gap, c1)
-            .mul_add(gap, c0)
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn fitted<L: Lanes<Scalar = f32>>(&self, twice_base: L) -> L {
-        let root = self.polynomial(twice_base);
+            .mul_add(gap, c0);
         if self.is_root { (root * root) * (root * root) } else { root }
     }
 }
@@ -94,6 +111,12 @@ macro_rules! five {
 
 /// −ln of the faintest highlight that is kept: 2e-5, a tenth of the contract's bound.
 const FAINTEST: f64 = 10.82;
+
+/// Lowers the faintest base by more than the error of a rough one.
+const MARGIN: f64 = 1.0 - 5e-4;
+
+/// More would take longer than `pow`.
+const MOST_ROOTS: u8 = 3;
 
 /// The ln of the brightest highlight that a fit is trusted with.
 const BRIGHTEST: f64 = 2e-3;
@@ -131,8 +154,13 @@ impl Band {
             interpolate(scaled_gaps, fourth_roots)
         });
         let coefficients = five!(k => interpolate(inverses, five!(j => fits[j][k])));
-        let visible_above = interpolate(inverses, five!(j => 2.0 * decay(FAINTEST * inverses[j])));
+        let visible_above = interpolate(inverses, five!(j => MARGIN * decay(FAINTEST * inverses[j])));
         Self { shininess, coefficients, visible_above }
+    }
+
+    #[inline(always)]
+    fn of(shininess: f32) -> Option<&'static Self> {
+        BANDS.iter().find(|band| band.shininess.contains(&shininess))
     }
 
     #[inline]
@@ -142,8 +170,9 @@ impl Band {
         let at = |[a, b, c, d, e]: Quartic| (a + b * x) + (x * x) * ((c + d * x) + (x * x) * e);
         let powers = [1.0, s, square, square * s, square * square];
         Power {
-            is_root: true,
             shininess,
+            roots: 0,
+            is_root: true,
             quartic: five!(k => (powers[k] * at(self.coefficients[k])) as f32),
             visible_above: at(self.visible_above) as f32,
             fit_end: (2.0 + 2.0 * BRIGHTEST * x) as f32,

@@ -5,34 +5,19 @@
 
 use super::ray::{Ray, exists};
 use crate::math::{TINY, Vec3};
-use crate::scene::{Facing, Material};
+use crate::scene::Facing;
 use crate::simd::Lanes;
 
 /// |L + V|² at or below this is rounding noise, and H counts as zero.
 pub(crate) const OPPOSED: f32 = 1e-12;
 
-/// Far beyond any base, and far from overflow.
-const HUGE: f32 = 1e30;
-
-/// What decides where a material has a highlight.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Gate<S> {
-    /// N·L must be above this.
-    pub(crate) facing_above: S,
-    /// Added to the base. Where 0⁰ is 1 it is huge, so that every base shows.
-    pub(crate) bias: S,
-}
-
-impl Gate<f32> {
-    #[inline]
-    pub(crate) fn new(material: &Material) -> Self {
-        let facing_above = match material.facing {
-            Facing::Front => 0.0,
-            Facing::FrontOrEdge => -f32::MIN_POSITIVE,
-            Facing::Any => f32::MIN,
-        };
-        let shows_everywhere = material.zero_to_the_zero_is_one && material.shininess == 0.0;
-        Self { facing_above, bias: if shows_everywhere { HUGE } else { 0.0 } }
+/// N·L must be above this for a highlight.
+#[inline]
+pub(crate) fn facing_above(facing: Facing) -> f32 {
+    match facing {
+        Facing::Front => 0.0,
+        Facing::FrontOrEdge => -f32::MIN_POSITIVE,
+        Facing::Any => f32::MIN,
     }
 }
 
@@ -75,11 +60,20 @@ impl<L: Lanes> Sight<L> {
 /// `product / √lengths`.
 #[derive(Clone, Copy)]
 pub(crate) struct Cosine<L> {
-    pub(crate) product: L,
+    /// Within a relative 4e-4, which is enough to tell whether a highlight may show.
+    pub(crate) rough: L,
     lengths: L,
+    scale: L,
 }
 
 impl<L: Lanes> Cosine<L> {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn new(product: L, lengths: L) -> Self {
+        let lengths = lengths.named("lengths");
+        let scale = lengths.rsqrt_rough().named("scale");
+        Self { rough: (product * scale).named("rough_base"), lengths, scale }
+    }
+
     /// R·V.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn phong(ray: Ray<L>, sight: &Sight<L>) -> Self {
@@ -87,36 +81,34 @@ impl<L: Lanes> Cosine<L> {
             Some(distance_squared) => distance_squared.mul_add(sight.squared, L::splat(TINY)),
             None => sight.squared,
         };
-        Self { product: sight.vector.dot(ray.to_light), lengths: lengths.named("lengths") }
+        Self::new(sight.vector.dot(ray.to_light), lengths)
     }
 
-    /// N·H, and where H is not zero.
+    /// N·H.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn blinn(ray: Ray<L>, sight: &Sight<L>, normal: Vec3<L>) -> (Self, L::Mask) {
-        let (half, noise) = match ray.distance_squared {
-            // d·(L + V), which spares normalising L. A zero L leaves it under the noise too.
-            Some(squared) => (
-                sight.vector.mul_add(squared.sqrt(), ray.to_light),
-                squared.mul_add(L::splat(OPPOSED), L::splat(4.0 * TINY)),
-            ),
-            None => (sight.vector + ray.to_light, L::splat(OPPOSED)),
-        };
-        let half = half.named("halfway");
-        let lengths = half.length_squared().named("lengths");
-        (Self { product: normal.dot(half), lengths }, lengths.gt(noise))
-    }
-
-    /// Twice the cosine, plus `bias`. The factor of 2 is left over from a Newton step.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn twice(self, bias: Option<L::Scalar>) -> L {
-        let scale = self.lengths.rsqrt_rough().named("scale");
-        let correction = (self.lengths * scale).neg_mul_add(scale, L::splat(3.0));
-        let rough = self.product * scale;
-        if let Some(bias) = bias {
-            rough.mul_add(correction, L::uniform(bias))
-        } else {
-            rough * correction
+    pub(crate) fn blinn(ray: Ray<L>, sight: &Sight<L>, normal: Vec3<L>) -> Self {
+        let half = match ray.distance_squared {
+            // d·(L + V), which spares normalising L.
+            Some(squared) => sight.vector.mul_add(squared.sqrt(), ray.to_light),
+            None => sight.vector + ray.to_light,
         }
-        .named("twice_base")
+        .named("halfway");
+        Self::new(normal.dot(half), half.length_squared())
+    }
+
+    /// Where Blinn's H is not zero. A zero L leaves it under the noise too.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn has_halfway(&self, ray: Ray<L>) -> L::Mask {
+        self.lengths.gt(match ray.distance_squared {
+            Some(squared) => squared.mul_add(L::splat(OPPOSED), L::splat(4.0 * TINY)),
+            None => L::splat(OPPOSED),
+        })
+    }
+
+    /// Twice the cosine, in full. The factor of 2 is left over from a Newton step.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn twice(self) -> L {
+        let correction = (self.lengths * self.scale).neg_mul_add(self.scale, L::splat(3.0));
+        (self.rough * correction).named("twice_base")
     }
 }

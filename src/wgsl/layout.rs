@@ -10,7 +10,7 @@ use crate::state::{Distortion, PreparedLight, State};
 use crate::terms::attenuation::AttenuationConstants;
 use crate::terms::cone::ConeConstants;
 use crate::terms::power::Power;
-use crate::terms::specular::Gate;
+use crate::terms::specular::facing_above;
 
 /// Visits the fields of one WGSL struct, in order.
 pub(super) trait Fields {
@@ -150,9 +150,8 @@ parameters!(FrameParameters from state: State {
 parameters!(MaterialParameters from material: Material {
     colors: [[S; 4]; 4] = vectors(material.colors),
     shininess: S = scalar(material.shininess),
-    visible_above: S = scalar(Power::new(material.shininess).visible_above),
-    facing_above: S = scalar(Gate::new(material).facing_above),
-    bias: S = scalar(Gate::new(material).bias),
+    visible_above: S = scalar(Power::new(material).visible_above),
+    facing_above: S = scalar(facing_above(material.facing)),
 });
 
 parameters!(LightParameters from light: PreparedLight {

@@ -259,17 +259,17 @@ impl Function<'_> {
                 .map_or(possible, |squared| possible & exists(squared));
             Cosine::phong(ray, sight)
         } else {
-            let (cosine, has_halfway) = Cosine::blinn(ray, sight, surface.normal);
-            possible = possible & has_halfway;
+            let cosine = Cosine::blinn(ray, sight, surface.normal);
+            possible = possible & cosine.has_halfway(ray);
             cosine
         };
-        let twice = cosine.twice(Some(material.bias));
+        let twice = cosine.twice();
         let largest_base = Expr::splat(if self.scene.normalizes { 1.0 } else { f32::MAX });
         let highlight = power::general(twice, material.shininess, largest_base).named("highlight");
         add(
             "specular_sum",
             Expr::vector4(light.specular),
-            faded(highlight.keep(possible & twice.gt(material.visible_above)), falloff),
+            faded(highlight.keep(possible & cosine.rough.gt(material.visible_above)), falloff),
         );
     }
 

@@ -1,0 +1,132 @@
+//! The light loop. It loads a pair of registers of vertices, lets each light add to their sums, and
+//! writes their colours. Loading and packing then overlap the arithmetic, which they could not do
+//! as stages of their own.
+//!
+//! The loop has copies for the usual kinds of light, in which their options are constants, and
+//! general copies for the rest. All are this same code.
+
+mod shading;
+mod surface;
+
+use core::ops::Range;
+
+pub(crate) use self::shading::{Alpha, Reflected, SUM_PLANES, Shading, Target, Tint, sum_planes};
+use self::surface::{Shape, Surface};
+use super::group::groups;
+use super::tile::Tile;
+use super::vertices::Vertices;
+use crate::scene::Highlight;
+use crate::simd::{Register, each};
+use crate::state::Kinds;
+use crate::streams::Upcoming;
+
+/// One run of the loop over a tile.
+pub(crate) struct Pass<'a, R> {
+    pub(crate) tile: &'a Tile<'a, R>,
+    pub(crate) range: &'a Range<usize>,
+    pub(crate) vertices: &'a Vertices<'a>,
+    pub(crate) tint: &'a Tint<'a>,
+    /// One side, or the front and the back. A light is on one side only, so they share a highlight.
+    pub(crate) sides: &'a [Shading<'a>],
+    /// Each light, once for each side.
+    pub(crate) lights: &'a [Reflected<'a>],
+    /// The tile holds the sums of earlier lights.
+    pub(crate) resumes: bool,
+    pub(crate) is_last: bool,
+}
+
+impl<'a, R: Register> Pass<'a, R> {
+    /// The side whose highlight it computes.
+    #[inline(always)]
+    fn shining(&self, two_sided: bool) -> &'a Shading<'a> {
+        &self.sides[usize::from(two_sided && self.sides[0].highlight == Highlight::None)]
+    }
+
+    /// The copy of the loop that it runs.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn kinds(&self, &Shading { side, highlight, .. }: &Shading<'_>) -> Kinds {
+        let state = self.vertices.state;
+        match (state.lights.kinds, highlight) {
+            _ if R::IS_FALLBACK || self.sides[0].is_back => Kinds::Any,
+            (_, Highlight::Phong) if side.power.shows_everywhere() || state.diffuse_cap == 1.0 => {
+                Kinds::Any
+            }
+            (_, Highlight::Blinn) if side.shows_without_a_normal() => Kinds::Any,
+            // Blinn's copies for directional lights have no room for a sight.
+            (Kinds::Directional, Highlight::Blinn) if state.setting.viewer.is_point() => Kinds::Bare,
+            (kinds, _) => kinds,
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn light<R: Register>(pass: &Pass<'_, R>, upcoming: &mut Upcoming) {
+    use Highlight::{Blinn, None as Matte, Phong};
+    use Kinds::{Any, Bare, Directional, Ranged};
+    let two_sided = !R::IS_FALLBACK && pass.sides.len() == 2;
+    let shining = pass.shining(two_sided);
+    // One light leaves so little work for each vertex that a loop around it shows.
+    let is_lone = pass.lights.len() == 1;
+    macro_rules! copies {
+        ($($pattern:pat => $kinds:ident, $highlight:ident, $two_sided:literal, $is_lone:literal;)*) => {
+            match (pass.kinds(shining), shining.highlight, two_sided) {
+                $($pattern if is_lone || !$is_lone => entered!(run(pass, Shape { kinds: $kinds, highlight: $highlight, two_sided: $two_sided, is_lone: $is_lone }, upcoming)),)*
+                _ => unreachable!("the general copies take the rest"),
+            }
+        };
+    }
+    copies! {
+        (Directional, Matte, false) => Directional, Matte, false, false;
+        (Directional, Blinn, false) => Directional, Blinn, false, false;
+        (Directional, Phong, false) => Directional, Phong, false, true;
+        (Bare, Phong, false) => Bare, Phong, false, true;
+        (Directional | Bare, Phong, false) => Bare, Phong, false, false;
+        (Bare | Ranged, Matte, false) => Ranged, Matte, false, false;
+        (Bare | Ranged, Blinn, false) => Ranged, Blinn, false, false;
+        (Directional, Blinn, true) => Directional, Blinn, true, false;
+        (Directional | Bare | Ranged, Matte, true) => Ranged, Matte, true, false;
+        (_, Matte | Blinn, false) => Any, Blinn, false, false;
+        (_, Matte | Blinn, true) => Any, Blinn, true, false;
+        (_, Phong, false) => Any, Phong, false, false;
+        (_, Phong, true) => Any, Phong, true, false;
+    }
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape, upcoming: &mut Upcoming) {
+    align_frame();
+    let (count, is_general) = (1 + usize::from(shape.two_sided), shape.kinds == Kinds::Any);
+    let sides = each!(side < 2 => &pass.sides[side % count]);
+    let lights = if shape.is_lone { &pass.lights[..1] } else { pass.lights };
+    let shining = pass.shining(shape.two_sided);
+
+    for group in groups(pass.tile, pass.range) {
+        upcoming.prefetch::<R>(2);
+        let mut surface = Surface::new(shape, pass.vertices, sides, shining, &group);
+        if is_general && pass.resumes {
+            surface.sums = each!(side < 2 => sides[side].resume(&group));
+        }
+        for light in lights.chunks_exact(count) {
+            surface.add(light);
+        }
+        let is_last = !is_general || pass.is_last;
+        let _ = each!(side < 2 => if side < count {
+            if !is_last || sides[side].keeps_sums {
+                sides[side].keep(&group, &surface.sums[side]);
+            }
+            if is_last {
+                let has = [shape.kinds >= Kinds::Ranged, shape.highlight != Highlight::None];
+                sides[side].finish(&group, &surface.sums[side], (pass.tint, surface.word), has);
+            }
+        });
+    }
+}
+
+/// Aligns the caller's stack frame to a cache line, which LLVM does not do for spilled registers
+/// alone. They would straddle lines.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn align_frame() {
+    #[repr(align(64))]
+    struct CacheLine(#[expect(dead_code)] u8);
+    core::hint::black_box(&mut CacheLine(0));
+}

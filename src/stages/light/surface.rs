@@ -1,0 +1,277 @@
+//! One light on a pair of registers of vertices: the body of the [light loop](super).
+//!
+//! Leaving a light out stands for adding zero to each lane, so a vertex gets the same bits whether
+//! or not its neighbours let that happen.
+
+use super::shading::{Reflected, Shading, Sums};
+use crate::math::Vec3;
+use crate::scene::{Highlight, Normals};
+use crate::simd::{Lanes, Pair, Register, cold, each};
+use crate::stages::group::Group;
+use crate::stages::vertices::Vertices;
+use crate::state::{Kinds, PreparedLight, Side, State};
+use crate::terms::attenuation::Reach;
+use crate::terms::diffuse::{faded, lambert};
+use crate::terms::ray::{Ray, exists};
+use crate::terms::specular::{Cosine, Sight};
+use crate::terms::{cone, power};
+
+/// What is a constant in each copy of the loop.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub(super) kinds: Kinds,
+    pub(super) highlight: Highlight,
+    pub(super) two_sided: bool,
+    /// There is exactly one light.
+    pub(super) is_lone: bool,
+}
+
+/// Vertices, and the light that they have received. Each array is the front and the back, or one
+/// side twice.
+pub(super) struct Surface<'a, L: Lanes> {
+    shape: Shape,
+    state: &'a State,
+    sides: [&'a Shading<'a>; 2],
+    /// Whose highlight it computes.
+    side: &'a Side,
+    /// A general copy also serves a pass that has no highlight.
+    shines: bool,
+    /// A directional light has one H for all vertices, and needs no sight.
+    has_halfway: bool,
+
+    position: Vec3<L>,
+    normal: Vec3<L>,
+    sight: Sight<L>,
+    /// What follows the normal in a row.
+    pub(super) word: L,
+    pub(super) sums: [Sums<L>; 2],
+}
+
+/// A highlight that shows in at least one lane.
+struct Glint<L: Lanes> {
+    shows: L::Mask,
+    twice_base: L,
+    /// N·L times the distance.
+    along_normal: L,
+    /// The attenuation times the cone.
+    falloff: Option<L>,
+}
+
+impl<'a, R: Register> Surface<'a, Pair<R>> {
+    /// The group's vertices, before any light.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn new(
+        shape: Shape,
+        vertices: &Vertices<'a>,
+        sides: [&'a Shading<'a>; 2],
+        &Shading { side, highlight, .. }: &Shading<'a>,
+        group: &Group<'_, R>,
+    ) -> Self {
+        let (state, zero) = (vertices.state, Vec3([Pair::<R>::splat(0.0); 3]));
+        let (is_general, is_blinn) = (shape.kinds == Kinds::Any, shape.highlight == Highlight::Blinn);
+        let has_points = shape.kinds != Kinds::Directional;
+        let shines = if is_general { highlight } else { shape.highlight } != Highlight::None;
+        let is_local = (has_points || !is_blinn) && state.setting.viewer.is_point();
+        let has_halfway = is_blinn && !is_local && !(is_general && side.shows_without_a_normal());
+
+        let (raw, word) = vertices.raw_normal(group);
+        let raw = if is_general && !shape.two_sided && sides[0].is_back { -raw } else { raw };
+        let position = if has_points || shines && is_local { vertices.position(group) } else { zero };
+        let mut sight = Sight { vector: zero, exists: zero.0[0].gt(zero.0[0]), squared: zero.0[0] };
+        if shines && (has_points || !has_halfway) {
+            let viewer = Vec3::uniform(state.viewer.as_array());
+            let to_viewer = if is_local { viewer - position } else { viewer };
+            sight = match is_blinn {
+                true => Sight::blinn(to_viewer, raw, !is_local),
+                false => Sight::phong(to_viewer, raw, state.setting.normals == Normals::Normalized),
+            };
+        }
+        let normal = vertices.normal(raw, is_blinn && !is_general || state.has_blinn);
+        let sums = each!(i < 2 => sides[i].start());
+        Self { shape, state, sides, side, shines, has_halfway, position, normal, sight, word, sums }
+    }
+
+    /// One light, as each side reflects it.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn add(&mut self, colors: &[Reflected<'_>]) {
+        let light = colors[0].light;
+        let is_point =
+            self.shape.kinds != Kinds::Directional && (self.shape.is_lone || light.shape.at_point);
+        let glint = match is_point {
+            true => self.add_point(light, colors),
+            false => self.add_directional(light, colors),
+        };
+        if let Some(glint) = glint {
+            self.add_highlight(glint, colors);
+        }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn shines(&self, light: &PreparedLight) -> bool {
+        self.shines && (self.shape.is_lone || light.shines)
+    }
+
+    /// Adds its diffuse term.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn add_directional(
+        &mut self,
+        light: &PreparedLight,
+        colors: &[Reflected<'_>],
+    ) -> Option<Glint<Pair<R>>> {
+        let ray = Ray::along(Vec3::uniform(light.place.as_array()));
+        let along_normal = self.normal.dot(ray.to_light);
+        if self.shape.is_lone && !Pair::<R>::any(self.faces(along_normal)) {
+            return None;
+        }
+        self.add_diffuse(colors, along_normal, None);
+        let falloff = (self.shape.kinds != Kinds::Directional).then_some(Pair::splat(1.0));
+        match self.has_halfway {
+            true if self.shines && light.has_axis => {
+                let base = self.normal.dot(Vec3::uniform(light.axis.as_array()));
+                let base = self.turned(base, along_normal);
+                let shows = self.shows(base, along_normal)?;
+                Some(Glint { shows, twice_base: base + base, along_normal, falloff })
+            }
+            false if self.shines(light) => self.glint(ray, along_normal, falloff),
+            _ => None,
+        }
+    }
+
+    /// Adds its ambient and diffuse terms.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn add_point(
+        &mut self,
+        light: &PreparedLight,
+        colors: &[Reflected<'_>],
+    ) -> Option<Glint<Pair<R>>> {
+        let (Shape { kinds, two_sided, .. }, attenuation) = (self.shape, &light.attenuation);
+        let ray = Ray::to_point(Vec3::uniform(light.place.as_array()), self.position);
+        let (squared, along_normal) =
+            (ray.distance_squared.expect("a point's"), self.normal.dot(ray.to_light));
+        let has_ambient = kinds >= Kinds::Ranged && light.shape.ambient;
+        let (faces, reaches) = (self.faces(along_normal), attenuation.reaches(squared));
+        let may_light = match kinds {
+            Kinds::Any if two_sided || has_ambient => Pair::<R>::any(reaches),
+            Kinds::Any => Pair::<R>::any(faces & reaches),
+            Kinds::Bare => Pair::<R>::any(faces),
+            _ => true,
+        };
+        if !may_light {
+            return None;
+        }
+
+        let inverse = squared.rsqrt_estimate();
+        let mut falloff = attenuation.inverse_polynomial(squared, inverse, kinds >= Kinds::Ranged);
+        if kinds == Kinds::Ranged {
+            falloff = attenuation.windowed(falloff, squared, Reach::Hard);
+        } else if kinds == Kinds::Any {
+            falloff = attenuation.windowed(falloff, squared, light.shape.reach);
+            if let Some(power) = light.shape.cone {
+                let gap = cone::gap(ray.to_light, squared, Vec3::uniform(light.axis.as_array()));
+                if !Pair::<R>::any(light.cone.contains(gap)) {
+                    return None;
+                }
+                falloff = (falloff * light.cone.factor(gap, power)).keep(light.cone.contains(gap));
+            }
+        }
+
+        if has_ambient {
+            self.add_ambient(colors, falloff);
+        }
+        self.add_diffuse(colors, along_normal * inverse, Some(falloff));
+        if self.shines(light) { self.glint(ray, along_normal, Some(falloff)) } else { None }
+    }
+
+    /// The window has turned any NaN in `falloff` into 0.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn add_ambient(&mut self, colors: &[Reflected<'_>], falloff: Pair<R>) {
+        let _ = each!(side < 2 => if let Some(light) = colors.get(side) {
+            let (color, sums) = (Vec3::uniform(light.ambient.as_array()), &mut self.sums[side]);
+            if self.sides[side].ambient_is_apart {
+                cold();
+                sums.ambient = color.mul_add(falloff, sums.ambient);
+            } else {
+                sums.lit = color.mul_add(falloff, sums.lit);
+            }
+        });
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn add_diffuse(&mut self, colors: &[Reflected<'_>], cosine: Pair<R>, falloff: Option<Pair<R>>) {
+        let may_cap = self.shape.kinds == Kinds::Any || self.shape.highlight != Highlight::Phong;
+        let cap = may_cap.then_some(Pair::splat(self.state.diffuse_cap));
+        let _ = each!(side < 2 => if let Some(light) = colors.get(side) {
+            let weight = lambert(if side == 0 { cosine } else { -cosine }, falloff, cap);
+            self.sums[side].lit = Vec3::uniform(light.diffuse.as_array()).mul_add(weight, self.sums[side].lit);
+        });
+    }
+
+    /// A highlight may need less of N·L than diffuse light does.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn faces(&self, along_normal: Pair<R>) -> Pair<R::Mask> {
+        along_normal.gt(Pair::splat(self.side.facing_above))
+    }
+
+    /// A product with N, as the side that the light is on has it.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn turned(&self, product: Pair<R>, along_normal: Pair<R>) -> Pair<R> {
+        if self.shape.two_sided { product.times_sign_of(along_normal) } else { product }
+    }
+
+    /// Where a highlight of this base is bright enough to see, if it is anywhere.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn shows(&self, base: Pair<R>, along_normal: Pair<R>) -> Option<Pair<R::Mask>> {
+        let visible = base.gt(Pair::splat(self.side.power.visible_above));
+        let shows = if self.shape.two_sided { visible } else { visible & self.faces(along_normal) };
+        Pair::<R>::any(shows).then_some(shows)
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn glint(
+        &self,
+        ray: Ray<Pair<R>>,
+        along_normal: Pair<R>,
+        falloff: Option<Pair<R>>,
+    ) -> Option<Glint<Pair<R>>> {
+        let is_blinn = self.shape.highlight == Highlight::Blinn;
+        let cosine = if is_blinn {
+            let mut cosine = Cosine::blinn(ray, &self.sight, self.normal);
+            cosine.rough = self.turned(cosine.rough, along_normal);
+            cosine
+        } else {
+            Cosine::phong(ray, &self.sight)
+        };
+        let shows = self.shows(cosine.rough, along_normal)? & self.sight.exists;
+        let shows = match ray.distance_squared {
+            _ if is_blinn => shows & cosine.has_halfway(ray),
+            // Where 0⁰ is 1, the zero base of a light that is on the vertex would show.
+            Some(squared) if self.shape.kinds == Kinds::Any && self.side.power.shows_everywhere() => shows & exists(squared),
+            _ => shows,
+        };
+        Some(Glint { shows, twice_base: cosine.twice(), along_normal, falloff })
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn add_highlight(&mut self, glint: Glint<Pair<R>>, colors: &[Reflected<'_>]) {
+        let (Glint { shows, twice_base, along_normal, falloff }, power) = (glint, &self.side.power);
+        let (mut highlight, is_past_fit) =
+            (power.fitted(twice_base), twice_base.gt(Pair::splat(power.fit_end)));
+        if Pair::<R>::any(is_past_fit) {
+            cold();
+            let largest_base = Pair::splat(self.state.largest_base);
+            let general = power::general(twice_base, power.shininess, largest_base);
+            highlight = Pair::select(is_past_fit, general, highlight);
+        }
+        let weight = faded(highlight, falloff).keep(shows);
+        let _ = each!(side < 2 => if let Some(light) = colors.get(side) {
+            let faces = self.faces(if side == 0 { along_normal } else { -along_normal });
+            let weight = if self.shape.two_sided { weight.keep(faces) } else { weight };
+            let (color, sums) = (light.specular.as_array(), &mut self.sums[side]);
+            sums.highlight = Vec3::uniform(color).mul_add(weight, sums.highlight);
+            if self.sides[side].highlight_has_alpha {
+                cold();
+                sums.highlight_alpha = Pair::splat(color[3]).mul_add(weight, sums.highlight_alpha);
+            }
+        });
+    }
+}

@@ -1,0 +1,76 @@
+//! A vertex as the lights see it: in the model's frame.
+
+use super::group::{Group, Location};
+use crate::math::Vec3;
+use crate::scene::Normals;
+use crate::simd::{Lanes, Pair, Register};
+use crate::state::{Distortion, State};
+use crate::streams::{Rows, Shared};
+use crate::terms::transform::{self, Pattern};
+
+/// Where a vector of each vertex lies.
+#[derive(Clone, Copy)]
+pub(crate) enum Vectors<'a> {
+    Rows(Rows<'a>),
+    Planes(Location<'a, Shared, 3>),
+}
+
+impl Vectors<'_> {
+    /// The vector, and the word that follows it in a row.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn load<R: Register>(&self, group: &Group<'_, R>) -> (Vec3<Pair<R>>, Pair<R>) {
+        match self {
+            Self::Rows(rows) => {
+                let [x, y, z, word] = rows.load(&group.span);
+                (Vec3([x, y, z]), word)
+            }
+            Self::Planes(planes) => (Vec3(planes.load(group)), Pair::splat(0.0)),
+        }
+    }
+}
+
+/// The positions and normals, as they were given.
+#[derive(Clone, Copy)]
+pub(crate) struct Vertices<'a> {
+    pub(crate) state: &'a State,
+    pub(crate) positions: Vectors<'a>,
+    pub(crate) normals: Vectors<'a>,
+}
+
+impl Vertices<'_> {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn position<R: Register>(&self, group: &Group<'_, R>) -> Vec3<Pair<R>> {
+        let ((given, _), [matrix @ .., _]) =
+            (self.positions.load(group), &self.state.frame.position_matrix);
+        match self.state.frame.distortion {
+            // A division by w has stages of its own, which have already run.
+            Distortion::None | Distortion::Projective => given,
+            Distortion::Diagonal => transform::linear(given, matrix, Pattern::Diagonal),
+            Distortion::Full => transform::linear(given, matrix, Pattern::Full),
+        }
+    }
+
+    /// The normal before it is normalised, and the word that follows it in a row.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn raw_normal<R: Register>(&self, group: &Group<'_, R>) -> (Vec3<Pair<R>>, Pair<R>) {
+        let ((given, word), matrix) = (self.normals.load(group), &self.state.frame.normal_matrix);
+        let normal = match self.state.frame.distortion {
+            Distortion::None => given,
+            Distortion::Diagonal => transform::linear(given, matrix, Pattern::Diagonal),
+            Distortion::Full | Distortion::Projective => {
+                transform::linear(given, matrix, Pattern::Full)
+            }
+        };
+        (normal, word)
+    }
+
+    /// N. Unless it `is_exact`, its length may be 2⁻¹⁴ off.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn normal<R: Register>(&self, raw: Vec3<Pair<R>>, is_exact: bool) -> Vec3<Pair<R>> {
+        match self.state.setting.normals {
+            Normals::Normalized if is_exact => transform::normalize(raw),
+            Normals::Normalized => raw * raw.length_squared().rsqrt_estimate(),
+            _ => raw,
+        }
+    }
+}

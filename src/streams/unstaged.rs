@@ -1,0 +1,158 @@
+//! The caller's memory, where the light loop can use it as it lies.
+
+#![allow(unsafe_code)]
+
+use core::marker::PhantomData;
+
+use bytemuck::cast;
+
+use super::format::Format;
+use super::view::{Exclusive, Shared, Storage, View};
+use super::words::{WIDEST_ROW_STRIDE, load};
+use crate::simd::{MAX_LANES, Pair, Register, each};
+
+/// The vertices in a pair of registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Span<R> {
+    /// Of each register: 0, or at least a register before `end`.
+    starts: [usize; 2],
+    end: usize,
+    lanes: PhantomData<R>,
+}
+
+impl<R: Register> Span<R> {
+    /// From this vertex on. A register that would pass `end` steps back, and ends there.
+    #[inline(always)]
+    pub(crate) fn new(first: usize, end: usize) -> Self {
+        let last = end.saturating_sub(R::LANES);
+        Self { starts: [first.min(last), (first + R::LANES).min(last)], end, lanes: PhantomData }
+    }
+}
+
+/// `N` arrays of `len` words, where `len` is at least [`MAX_LANES`].
+#[derive(Clone, Copy)]
+pub(crate) struct Arrays<'a, Access, const N: usize> {
+    firsts: [*mut f32; N],
+    len: usize,
+    memory: PhantomData<&'a Access>,
+}
+
+/// `len` vectors of three floats, where `len` is at least [`MAX_LANES`]. Each but the last is
+/// followed by a word that may be read.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<'a> {
+    first: *const u8,
+    /// With the same stride, it leads to a valid word for each vertex, the last included.
+    fourth: *const u8,
+    stride: usize,
+    len: usize,
+    memory: PhantomData<&'a [u8]>,
+}
+
+impl<'a, Access: Copy> View<'a, Access> {
+    /// Its first three planes.
+    #[inline(always)]
+    pub(crate) fn planes(&self) -> Option<Arrays<'a, Access, 3>> {
+        match *self.storage() {
+            Storage::Planar([x, y, z, _]) if !z.is_null() => self.arrays([x, y, z]),
+            _ => None,
+        }
+    }
+
+    /// Its elements, if they are packed words.
+    #[inline(always)]
+    pub(crate) fn words(&self) -> Option<Arrays<'a, Access, 1>> {
+        match *self.storage() {
+            Storage::Interleaved { first, stride: 4 } if self.format().size() == 4 => {
+                self.arrays([first.cast()])
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn arrays<const N: usize>(&self, firsts: [*mut f32; N]) -> Option<Arrays<'a, Access, N>> {
+        let len = self.len().filter(|&len| len >= MAX_LANES)?;
+        Some(Arrays { firsts, len, memory: PhantomData })
+    }
+}
+
+impl<'a> View<'a, Shared> {
+    #[inline(always)]
+    pub(crate) fn rows(&self) -> Option<Rows<'a>> {
+        let Storage::Interleaved { first, stride } = *self.storage() else { return None };
+        let len = self.len().filter(|&len| len >= MAX_LANES)?;
+        let suits = matches!(self.format(), Format::F32x3 | Format::F32x4)
+            && (12..=WIDEST_ROW_STRIDE).contains(&stride);
+        suits.then_some(Rows { first, fourth: first, stride, len, memory: PhantomData })
+    }
+}
+
+impl<Access, const N: usize> Arrays<'_, Access, N> {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn load<R: Register>(&self, span: &Span<R>) -> [Pair<R>; N] {
+        assert!(span.end <= self.len);
+        each!(array < N => Pair(each!(i < 2 => {
+            // SAFETY: no register of the span passes `len`.
+            unsafe { self.firsts[array].add(span.starts[i]).cast::<R>().read_unaligned() }
+        })))
+    }
+
+    /// Whether one of its arrays is also one of the other's.
+    #[inline]
+    pub(crate) fn meets<Other, const M: usize>(&self, other: &Arrays<'_, Other, M>) -> bool {
+        self.firsts.iter().any(|first| other.firsts.contains(first))
+    }
+}
+
+impl<const N: usize> Arrays<'_, Exclusive, N> {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn store<R: Register>(&self, span: &Span<R>, values: [Pair<R>; N]) {
+        assert!(span.end <= self.len);
+        let _ = each!(array < N => {
+            let first = self.firsts[array];
+            // SAFETY: no register of the span passes `len`.
+            each!(i < 2 => unsafe { first.add(span.starts[i]).cast::<R>().write_unaligned(values[array].0[i]) })
+        });
+    }
+}
+
+impl<'a> Rows<'a> {
+    /// Takes the elements of `next` for its fourth words, if those are what follows its vectors.
+    #[inline(always)]
+    pub(crate) fn join(&mut self, next: &View<'a, Shared>) -> bool {
+        let Storage::Interleaved { first, stride } = *next.storage() else { return false };
+        let follows = first.cast_const() == self.first.wrapping_add(12)
+            && (stride, next.len(), next.format().size()) == (self.stride, Some(self.len), 4);
+        if follows {
+            self.fourth = first;
+        }
+        follows
+    }
+
+    /// The x, y and z of each vector. The fourth words mean something only if they were
+    /// [joined](Self::join).
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn load<R: Register>(&self, span: &Span<R>) -> [Pair<R>; 4] {
+        assert!(span.end <= self.len);
+        let [a, b] = each!(i < 2 => {
+            let offset = span.starts[i] * self.stride;
+            R::transpose(each!(row < 4 => R::from_quads(each!(quad < 4 => {
+                let lane = (4 * quad + row).min(R::LANES - 1);
+                let at = offset + lane * self.stride;
+                // SAFETY: no register of the span passes `len`, and only its last vertex can be
+                // the last of all.
+                cast(unsafe {
+                    if lane < R::LANES - 1 {
+                        load::<16>(self.first.add(at))
+                    } else {
+                        let ([x, y, z, _], [w, ..]) =
+                            (load::<12>(self.first.add(at)), load::<4>(self.fourth.add(at)));
+                        [x, y, z, w]
+                    }
+                })
+            }))))
+        });
+        each!(word < 4 => Pair([a[word], b[word]]))
+    }
+}
