@@ -1,14 +1,13 @@
 //! Planning each side's colours. The light loop finishes the usual ones, and a stage mixes the rest.
 
-use super::lighting::{Inputs, Lighting};
+use super::lighting::{Inputs, Lighting, encoding};
 use super::outputs::Computed;
 use super::wanted::{Wanted, is_plain_bytes, writes_alpha};
 use super::{Output, Plan, Step};
 use crate::math::matrix::finite;
 use crate::scene::{Highlight, Secondary, Term};
 use crate::simd::Quad;
-use crate::stages::group::Location;
-use crate::stages::light::{Alpha, SUM_PLANES, Shading, Target, Tint, sum_planes};
+use crate::stages::light::{Alpha, Encoding, SUM_PLANES, Shading, Target, sum_planes};
 use crate::stages::mix::Blend;
 use crate::stages::store::Channel;
 use crate::stages::tile::Plane;
@@ -45,11 +44,12 @@ impl<'a> Plan<'a> {
 
         let [emissive, factors @ ..] = side.factors(tint_of);
         let ambient = finite(factors[0] * state.lights.ambient);
-        let (unlit, untinted, ambient_is_apart) = match tint_of {
-            _ if mixes_color => (Quad::ZERO, None, true),
-            [_, _, 0, _] => (emissive + ambient, None, false),
-            [_, 0, _, _] => (Quad::ZERO, Some(emissive + ambient), true),
-            _ => (ambient, Some(emissive), false),
+        let is_tinted = !mixes_color && tint_of[Term::Diffuse as usize] != 0;
+        let ambient_is_apart = mixes_color || is_tinted && tint_of[Term::Ambient as usize] == 0;
+        let (unlit, untinted) = match (ambient_is_apart, is_tinted) {
+            (true, _) => (Quad::ZERO, emissive + ambient),
+            (false, true) => (ambient, emissive),
+            (false, false) => (emissive + ambient, Quad::ZERO),
         };
         let color_has_highlight = shines && !is_separate;
         let shading = sides.push(Shading {
@@ -58,14 +58,15 @@ impl<'a> Plan<'a> {
             highlight: if shines { side.highlight } else { Highlight::None },
             factors,
             unlit,
+            is_tinted,
             untinted,
             ambient_is_apart,
             color_has_highlight,
             highlight_has_alpha,
             sums,
             keeps_sums,
-            color: Target::Nowhere,
-            specular: Target::Nowhere,
+            color: Target::NOWHERE,
+            specular: Target::NOWHERE,
         });
 
         if let Some(to) = wanted.color {
@@ -75,18 +76,17 @@ impl<'a> Plan<'a> {
                 let blend = Blend { side, sums, is_back, tint_of, has_color: true, has_highlight: color_has_highlight };
  self.mix(inputs, blend, to, alpha);
             } else if is_plain_bytes(to) {
-                let alpha = match (self.unwritten_fog, tinted) {
-                    (Some((fog, output)), _) if output.is_alpha_of(to) && output.handling == Handling::PLAIN => {
+                let alpha = match self.unwritten_fog {
+                    Some((fog, output)) if output.is_alpha_of(to) && output.handling == Handling::PLAIN => {
                         self.unwritten_fog = None;
-                        Alpha::Plane(fog, 1.0)
+                        Alpha::new(1.0, Some(fog))
                     }
-                    (_, Some(plane)) => Alpha::Plane(plane, own),
-                    _ if untinted.is_some() && matches!(inputs.tint, Tint::Packed { .. }) => Alpha::OfPackedTint,
-                    _ => Alpha::Constant(own),
+                    _ if is_tinted && inputs.tint.colors.encoding != Encoding::Floats => Alpha::OF_PACKED_TINT,
+                    _ => Alpha::new(own, tinted),
                 };
-                shading.color = self.bytes(inputs, to, alpha);
+                self.bytes(inputs, &mut shading.color, to, alpha);
             } else {
-                shading.color = self.floats(inputs, to, (Channel::Constant(own), [tinted, None]));
+                self.floats(inputs, &mut shading.color, to, (Channel::Constant(own), [tinted, None]));
             }
         }
         if let Some(to) = wanted.specular {
@@ -125,43 +125,42 @@ impl<'a> Plan<'a> {
             }
             _ if is_plain_bytes(to) => {
                 let alpha = match alpha {
-                    _ if shading.highlight_has_alpha => Alpha::OfHighlight,
-                    Channel::Constant(value) => Alpha::Constant(value),
-                    Channel::Plane(plane) => Alpha::Plane(plane, 1.0),
+                    _ if shading.highlight_has_alpha => Alpha::OF_HIGHLIGHT,
+                    Channel::Constant(value) => Alpha::new(value, None),
+                    Channel::Plane(plane) => Alpha::new(1.0, Some(plane)),
                 };
-                shading.specular = self.bytes(inputs, to, alpha);
+                self.bytes(inputs, &mut shading.specular, to, alpha);
             }
-            _ => shading.specular = self.floats(inputs, to, opacity),
+            _ => self.floats(inputs, &mut shading.specular, to, opacity),
         }
     }
 
-    /// Where the loop packs a colour: the output itself, or a plane that a step then stores.
+    /// Has the loop pack a colour into the output itself, or into a plane that a step then stores.
     #[inline(always)]
-    fn bytes(&mut self, inputs: &Inputs<'a>, output: Output<'a>, alpha: Alpha) -> Target<'a> {
-        let to = match output.words().filter(|words| !inputs.meets(words)) {
-            Some(words) => Location::Caller(words),
-            None => {
+    fn bytes(&mut self, inputs: &Inputs<'a>, target: &mut Target<'a>, output: Output<'a>, alpha: Alpha) {
+        (target.colors.encoding, target.alpha) = (encoding(output.format()), alpha);
+        match output.words() {
+            Some(words) if !inputs.meets(&words) => target.colors.words.arrays = words,
+            _ => {
                 let plane = self.take(1);
+                target.colors.words.plane = plane;
                 self.push(Step::StoreFloats { to: output, channels: 1, from: [plane; 2] });
-                Location::Tile(plane)
             }
-        };
-        Target::Bytes { to, is_bgra: output.format() == Format::Bgra8, alpha }
+        }
     }
 
     /// Likewise for any other output.
     #[inline(never)]
-    fn floats(&mut self, inputs: &Inputs<'a>, output: Output<'a>, opacity: Opacity) -> Target<'a> {
+    fn floats(&mut self, inputs: &Inputs<'a>, target: &mut Target<'a>, output: Output<'a>, opacity: Opacity) {
         let is_plain = output.format() == Format::F32x3 && output.handling == Handling::PLAIN;
-        let to = match output.planes().filter(|planes| is_plain && !inputs.meets(planes)) {
-            Some(planes) => Location::Caller(planes),
-            None => {
-                let planes = self.take(3);
-                self.store_color(inputs, planes, output, opacity);
-                Location::Tile(planes)
+        target.colors.encoding = Encoding::Floats;
+        match output.planes() {
+            Some(planes) if is_plain && !inputs.meets(&planes) => target.colors.floats.arrays = planes,
+            _ => {
+                target.colors.floats.plane = self.take(3);
+                self.store_color(inputs, target.colors.floats.plane, output, opacity);
             }
-        };
-        Target::Floats { to, clamps: inputs.vertices.state.setting.clamp }
+        }
     }
 
     #[inline(never)]

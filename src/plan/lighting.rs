@@ -1,13 +1,12 @@
 //! Planning the light loop, and how its inputs reach it.
 
 use super::list::List;
-use super::wanted::{MULTIPLIERS, OUTPUTS, Wanted, is_plain_bytes, writes_alpha};
-use super::{COLOR_OUTPUTS, Plan, Step};
+use super::wanted::{MULTIPLIERS, Wanted};
+use super::{COLOR_OUTPUTS, Plan, Step, geometry};
 use crate::error::Error;
 use crate::scene::{Secondary, Term};
 use crate::stages::geometry::Positions;
-use crate::stages::group::Location;
-use crate::stages::light::{Shading, Tint};
+use crate::stages::light::{Colors, Encoding, Shading, Tint};
 use crate::stages::mix::Ingredients;
 use crate::stages::tile::Plane;
 use crate::stages::vertices::{Vectors, Vertices};
@@ -16,8 +15,9 @@ use crate::stream::{Stream, StreamSet};
 use crate::streams::{Arrays, Call, Exclusive, Format, Shared, View};
 use crate::terms::color::{TINT_STREAMS, TintOf};
 
-/// In place of an input that the loop has no use for.
-const UNUSED: Location<'_, Shared, 3> = Location::Tile(Plane::FIRST);
+/// A call with no other streams is planned by a copy of the code that has nothing else to ask.
+const USUAL: StreamSet =
+    StreamSet::of(&[Stream::Positions, Stream::Normals, Stream::Colors, Stream::Output, Stream::SpecularOutput]).union(geometry::OUTPUTS);
 
 /// What the light loop works on, and the stages around it.
 pub(crate) struct Lighting<'a> {
@@ -38,10 +38,9 @@ pub(super) struct Inputs<'a> {
 impl<'a> Lighting<'a> {
     #[inline(always)]
     pub(crate) fn new(state: &'a State) -> Self {
-        let unused = Vectors::Planes(UNUSED);
         let inputs = Inputs {
-            vertices: Vertices { state, positions: unused, normals: unused },
-            tint: Tint::Floats(UNUSED),
+            vertices: Vertices { state, positions: Vectors::UNSET, normals: Vectors::UNSET },
+            tint: Tint { colors: Colors::NONE, follows_normal: false },
             ingredients: Ingredients::default(),
             tint_alphas: [None; 2],
             surface_alpha: None,
@@ -60,13 +59,11 @@ impl Inputs<'_> {
     /// register overlaps the one before, and would read what that wrote.
     #[inline(always)]
     pub(super) fn meets<const N: usize>(&self, output: &Arrays<'_, Exclusive, N>) -> bool {
-        let meets = |vectors: &Vectors<'_>| matches!(vectors, Vectors::Planes(from) if from.meets(output));
-        meets(&self.vertices.normals)
-            || meets(&self.vertices.positions)
-            || match &self.tint {
-                Tint::Packed { from, .. } => from.as_ref().is_some_and(|from| from.meets(output)),
-                Tint::Floats(from) => from.meets(output),
-            }
+        let (Vertices { positions, normals, .. }, tint) = (&self.vertices, &self.tint.colors);
+        positions.planes.arrays.meets(output)
+            || normals.planes.arrays.meets(output)
+            || tint.floats.arrays.meets(output)
+            || tint.words.arrays.meets(output)
     }
 }
 
@@ -78,29 +75,28 @@ impl<'a> Plan<'a> {
         call: &Call<'a>,
         fog: Option<Plane>,
     ) -> Result<(), Error> {
-        let state = lighting.inputs.vertices.state;
-        let front = Wanted::new(state, call, false);
-        if call.present.meets(const { StreamSet::of(&OUTPUTS[1]) }) {
-            return self.light_two_sides(lighting, call, fog);
+        if call.present.within(USUAL) != call.present || lighting.inputs.vertices.state.setting.harmonics.is_some() {
+            return self.light_any_sides(lighting, call, fog);
         }
-        self.fetch_inputs(&mut lighting.inputs, call, &[front])?;
+        let call = &Call { present: call.present.within(USUAL), ..*call };
+        let front = Wanted::new(lighting.inputs.vertices.state, call, false);
+        self.fetch_inputs(&mut lighting.inputs, call, [&front; 2])?;
         self.push(Step::Light);
         self.shade_side(lighting, call, &front, fog);
         Ok(())
     }
 
     #[inline(never)]
-    fn light_two_sides(
+    fn light_any_sides(
         &mut self,
         lighting: &mut Lighting<'a>,
         call: &Call<'a>,
         fog: Option<Plane>,
     ) -> Result<(), Error> {
-        let state = lighting.inputs.vertices.state;
-        let sides = [Wanted::new(state, call, false), Wanted::new(state, call, true)];
-        let has_front = call.present.meets(const { StreamSet::of(&OUTPUTS[0]) });
-        let sides = &sides[usize::from(!has_front)..];
-        self.fetch_inputs(&mut lighting.inputs, call, sides)?;
+        let mut sides = List::<_, 2>::new();
+        Wanted::each(lighting.inputs.vertices.state, call).for_each(|side| _ = sides.push(side));
+        let sides = sides.as_slice();
+        self.fetch_inputs(&mut lighting.inputs, call, [&sides[0], &sides[sides.len() - 1]])?;
         self.push(Step::Light);
         for side in sides {
             self.shade_side(lighting, call, side, fog);
@@ -114,33 +110,31 @@ impl<'a> Plan<'a> {
         &mut self,
         inputs: &mut Inputs<'a>,
         call: &Call<'a>,
-        sides: &[Wanted<'a>],
+        sides: [&Wanted<'a>; 2],
     ) -> Result<(), Error> {
         let (state, vertices) = (inputs.vertices.state, &mut inputs.vertices);
         let Some(normals) = call.vertices.get(Stream::Normals) else {
             let stream = call.present.first_of(COLOR_OUTPUTS).unwrap_or(Stream::Output);
             return Err(Error::Missing { stream, needs: "normals" });
         };
-        vertices.normals = match unstaged(normals) {
-            Some(vectors) if self.normals.is_none() => vectors,
-            _ => Vectors::Planes(Location::Tile(self.fetch_normals(normals))),
-        };
+        if self.normals.is_some() || !read_unstaged(&mut vertices.normals, normals) {
+            vertices.normals.planes.plane = self.fetch_normals(normals);
+        }
 
-        let shines = sides.iter().any(|side| side.shines);
+        let shines = sides[0].shines || sides[1].shines;
         if state.lights.any.at_point || shines && state.setting.viewer.is_point() {
             let positions = call.vertices.get(Stream::Positions).ok_or(Error::MissingPositions)?;
             let is_projective = state.frame.distortion == Distortion::Projective;
-            vertices.positions = match unstaged(positions) {
-                Some(vectors) if self.positions.is_none() && !is_projective => vectors,
-                _ => Vectors::Planes(Location::Tile(self.divided_positions(state, positions))),
-            };
+            if self.positions.is_some() || is_projective || !read_unstaged(&mut vertices.positions, positions) {
+                vertices.positions.planes.plane = self.divided_positions(state, positions);
+            }
         }
 
         if let Some(colors) = call.vertices.get(Stream::Colors) {
             self.fetch_tint(inputs, colors, sides);
         }
         if call.present.meets(const { MULTIPLIERS.with(Stream::SecondColors) }) || state.setting.harmonics.is_some() {
-            self.fetch_ingredients(inputs, call, sides);
+            self.fetch_ingredients(inputs, call);
         }
         Ok(())
     }
@@ -168,46 +162,39 @@ impl<'a> Plan<'a> {
 
     /// The first vertex colours, if they are used.
     #[inline(always)]
-    fn fetch_tint(&mut self, inputs: &mut Inputs<'a>, from: &'a View<'a, Shared>, sides: &[Wanted<'a>]) {
-        let mut users = sides.iter().filter(|side| side.uses_tint(0)).peekable();
-        if users.peek().is_none() {
+    fn fetch_tint(&mut self, inputs: &mut Inputs<'a>, from: &'a View<'a, Shared>, [front, back]: [&Wanted<'a>; 2]) {
+        if !(front.uses_tint(0) || back.uses_tint(0)) {
             return;
         }
-        let is_bytes = from.format().is_bytes();
-        let passes_alpha = |side: &Wanted<'a>| match side.color {
-            Some(to) if is_bytes && is_plain_bytes(to) => side.own_alpha(Term::Diffuse) == 1.0,
-            to => from.format() == Format::F32x3 || !writes_alpha(to),
-        };
-        let is_for_the_loop = !from.handling.srgb
-            && users.all(|side| !side.mixes_color && !side.mixes_specular && passes_alpha(side));
+        let is_for_the_loop = !from.handling.srgb && front.takes_as_it_is(from.format()) && back.takes_as_it_is(from.format());
 
-        inputs.tint = if is_for_the_loop && is_bytes {
-            let follows_normals = match &mut inputs.vertices.normals {
-                Vectors::Rows(rows) => rows.join(from),
-                Vectors::Planes(_) => false,
-            };
-            let location = (!follows_normals).then(|| match from.words() {
-                Some(words) => Location::Caller(words),
-                None => Location::Tile(self.fetch(from, 1)),
-            });
-            Tint::Packed { from: location, is_bgra: from.format() == Format::Bgra8 }
-        } else if let Some(planes) = from.planes().filter(|_| is_for_the_loop) {
-            Tint::Floats(Location::Caller(planes))
+        let Tint { colors, follows_normal } = &mut inputs.tint;
+        colors.encoding = if is_for_the_loop { encoding(from.format()) } else { Encoding::Floats };
+        if is_for_the_loop && from.format().is_bytes() {
+            if inputs.vertices.normals.rows.join(from) {
+                *follows_normal = true;
+            } else if let Some(words) = from.words() {
+                colors.words.arrays = words;
+            } else {
+                colors.words.plane = self.fetch(from, 1);
+            }
+        } else if is_for_the_loop && let Some(planes) = from.planes() {
+            colors.floats.arrays = planes;
         } else {
-            let (rgb, alpha) = self.fetch_color(from);
-            (inputs.ingredients.tints[0], inputs.tint_alphas[0]) = (Some(rgb), alpha);
-            Tint::Floats(Location::Tile(rgb))
-        };
+            (colors.floats.plane, inputs.tint_alphas[0]) = self.fetch_color(from);
+            inputs.ingredients.tints[0] = Some(colors.floats.plane);
+        }
     }
 
     /// The inputs that only later stages read.
     #[inline(never)]
-    fn fetch_ingredients(&mut self, inputs: &mut Inputs<'a>, call: &Call<'a>, sides: &[Wanted<'a>]) {
-        let ingredients = &mut inputs.ingredients;
-        let uses_second = |side: &Wanted<'a>| {
+    fn fetch_ingredients(&mut self, inputs: &mut Inputs<'a>, call: &Call<'a>) {
+        let (state, ingredients) = (inputs.vertices.state, &mut inputs.ingredients);
+        let mut sides = Wanted::each(state, call);
+        let uses_second = |side: Wanted<'a>| {
             side.uses_tint(1) || side.specular.is_some() && side.side.material.secondary == Secondary::SecondColors
         };
-        if let Some(from) = call.vertices.get(TINT_STREAMS[1]).filter(|_| sides.iter().any(uses_second)) {
+        if let Some(from) = call.vertices.get(TINT_STREAMS[1]).filter(|_| sides.any(uses_second)) {
             let (rgb, alpha) = self.fetch_color(from);
             (ingredients.tints[1], inputs.tint_alphas[1]) = (Some(rgb), alpha);
         }
@@ -216,8 +203,8 @@ impl<'a> Plan<'a> {
             (ingredients.surface, inputs.surface_alpha) = (Some(rgb), alpha);
         }
         ingredients.occlusion = call.vertices.get(Stream::Occlusion).map(|from| self.fetch(from, 1));
-        if inputs.vertices.state.setting.harmonics.is_some() {
-            for &Wanted { is_back, .. } in sides {
+        if state.setting.harmonics.is_some() {
+            for Wanted { is_back, .. } in Wanted::each(state, call) {
                 let to = *ingredients.harmonics[usize::from(is_back)].insert(self.take(3));
                 self.push(Step::Harmonics { to, is_back });
             }
@@ -239,11 +226,24 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// Vectors that the loop can read where they lie.
+/// Has the loop read the vectors where they lie, and returns whether it can.
 #[inline(always)]
-fn unstaged<'a>(view: &View<'a, Shared>) -> Option<Vectors<'a>> {
-    match view.rows() {
-        Some(rows) => Some(Vectors::Rows(rows)),
-        None => view.planes().map(|planes| Vectors::Planes(Location::Caller(planes))),
+fn read_unstaged<'a>(vectors: &mut Vectors<'a>, view: &View<'a, Shared>) -> bool {
+    if let Some(rows) = view.rows() {
+        vectors.rows = rows;
+    } else if let Some(planes) = view.planes() {
+        vectors.planes.arrays = planes;
+    } else {
+        return false;
+    }
+    true
+}
+
+#[inline(always)]
+pub(super) fn encoding(format: Format) -> Encoding {
+    match format {
+        Format::Rgba8 => Encoding::Rgba8,
+        Format::Bgra8 => Encoding::Bgra8,
+        _ => Encoding::Floats,
     }
 }

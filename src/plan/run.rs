@@ -35,30 +35,41 @@ impl Task for Run<'_, '_, '_> {
 
     #[inline(always)]
     fn run<R: Register>(self) -> ClipSummary {
-        run::<R>(self.plan, self.lighting, self.vertices)
+        let Self { plan, lighting, vertices } = self;
+        match lighting {
+            Some(lighting) if plan.free == Plane::FIRST && !lighting.inputs.vertices.state.lights.are_many => {
+                run_unstaged::<R>(lighting, vertices);
+                ClipSummary::EMPTY
+            }
+            _ => run_tiles::<R>(plan, lighting, vertices),
+        }
+    }
+}
+
+/// A plan that has no planes is the light loop alone, or nothing.
+#[inline(never)]
+fn run_unstaged<R: Register>(lighting: &Lighting<'_>, vertices: usize) {
+    let mut scratch = Scratch::UNSET;
+    if !lighting.sides.as_slice().is_empty() {
+        lighting.run(Tile::<R>::new(&mut scratch, Plane::FIRST, vertices), 0..vertices, None);
     }
 }
 
 #[inline(never)]
-fn run<R: Register>(plan: &Plan<'_>, lighting: Option<&Lighting<'_>>, vertices: usize) -> ClipSummary {
-    let (mut scratch, mut upcoming) = (Scratch::UNSET, Upcoming::default());
+fn run_tiles<R: Register>(plan: &Plan<'_>, lighting: Option<&Lighting<'_>>, vertices: usize) -> ClipSummary {
+    let (mut scratch, mut upcoming) = (Scratch::UNSET, None);
     let culls = lighting.is_some_and(|lighting| !lighting.inputs.vertices.state.lights.spheres.is_empty());
     let longest = Tile::<R>::new(&mut scratch, plan.free, if culls { vertices.min(CULLED_TILE) } else { vertices });
-    if let (Some(lighting), [Step::Light], Plane::FIRST, false, 1..) = (lighting, plan.steps.as_slice(), plan.free, culls, vertices) {
-        lighting.run(&longest, &(0..vertices), &mut upcoming);
-        return ClipSummary::EMPTY;
-    }
-
     let (mut start, mut summary) = (0, ClipSummary::EMPTY);
     while start < vertices {
         // No tile is shorter than a register, so the last may need some of this one's vertices.
         let (left, most) = (vertices - start, longest.capacity());
         let count = if left <= most { left } else { most.min(left - MAX_LANES) };
         if vertices > CACHED_VERTICES {
-            upcoming.set(plan.steps.as_slice().iter().filter_map(Step::stream), start + count);
+            upcoming.insert(Upcoming::default()).set(plan.steps.as_slice().iter().filter_map(Step::stream), start + count);
         }
         let (tile, range) = (longest.holding(count), start..start + count);
-        summary = summary.merge(run_steps(plan, lighting, &tile, &range, &mut upcoming));
+        summary = summary.merge(run_steps(plan, lighting, &tile, &range, upcoming.as_ref()));
         start += count;
     }
     summary
@@ -72,7 +83,7 @@ fn run_steps<R: Register>(
     lighting: Option<&Lighting<'_>>,
     tile: &Tile<'_, R>,
     range: &Range<usize>,
-    upcoming: &mut Upcoming,
+    upcoming: Option<&Upcoming>,
 ) -> ClipSummary {
     let (mut summary, lighting) = (ClipSummary::EMPTY, || lighting.expect("only a shader's plan lights"));
     for step in plan.steps.as_slice() {
@@ -93,7 +104,7 @@ fn run_steps<R: Register>(
             Step::Harmonics { to, is_back } => {
                 mix::harmonics(tile, range, &lighting().inputs.vertices, is_back, to)
             }
-            Step::Light => lighting().run(tile, range, upcoming),
+            Step::Light => lighting().run(*tile, range.clone(), upcoming),
             Step::Mix { ref blend, to } => {
                 let inputs = &lighting().inputs;
                 mix::mix(tile, inputs.vertices.state, blend, &inputs.ingredients, to)

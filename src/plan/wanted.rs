@@ -67,10 +67,27 @@ impl<'a> Wanted<'a> {
         }
     }
 
+    /// Those that have an output.
+    pub(super) fn each(state: &'a State, call: &Call<'a>) -> impl Iterator<Item = Self> {
+        let has_output = |&is_back: &bool| call.present.meets(StreamSet::of(&OUTPUTS[usize::from(is_back)]));
+        [false, true].into_iter().filter(has_output).map(|is_back| Self::new(state, call, is_back))
+    }
+
     /// Whether the first (0) or second (1) vertex colour multiplies any of its terms.
     #[inline(always)]
     pub(super) fn uses_tint(&self, index: u32) -> bool {
         u32::from_le_bytes(self.tint_of) & 0x0101_0101 << index != 0
+    }
+
+    /// Whether only the light loop has a use for the first vertex colours, and can do without a plane
+    /// of their alphas.
+    #[inline(always)]
+    pub(super) fn takes_as_it_is(&self, colors: Format) -> bool {
+        let passes_alpha = match self.color {
+            Some(to) if colors.is_bytes() && is_plain_bytes(to) => self.own_alpha(Term::Diffuse) == 1.0,
+            to => colors == Format::F32x3 || !writes_alpha(to),
+        };
+        !self.uses_tint(0) || !self.mixes_color && !self.mixes_specular && passes_alpha
     }
 
     /// The alpha of one of the material's colours, or 1 where a vertex colour replaces that.

@@ -50,6 +50,7 @@ pub enum Term {
     Specular,
 }
 
+#[cfg(feature = "wgsl")]
 impl Term {
     pub(crate) const ALL: [Self; 4] =
         [Self::Emissive, Self::Ambient, Self::Diffuse, Self::Specular];

@@ -98,7 +98,7 @@ impl Shader {
     /// # Errors
     /// As [`new`](Self::new).
     pub fn set_model(&mut self, model: &[[f32; 4]; 4]) -> Result<(), Error> {
-        if self.state.set_model_if_rigid(model) {
+        if self.backend.enter(#[inline(always)] || self.state.set_model_if_rigid(model)) {
             return Ok(());
         }
         self.set_pose(Pose { model: *model, normal_matrix: None })

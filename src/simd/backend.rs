@@ -54,7 +54,7 @@ impl Isa {
     fn is_present(self) -> bool {
         match self {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Avx512 => cpu_has!("avx512f", "avx512bw", "avx512dq", "avx512vl"),
+            Self::Avx512 => cpu_has!("avx2", "fma", "avx512f", "avx512bw", "avx512dq", "avx512vl"),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Avx2 => cpu_has!("avx2", "fma"),
             Self::Portable => true,
@@ -82,6 +82,17 @@ impl Backend {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Isa::Avx2 => "avx2",
             Isa::Portable => "portable",
+        }
+    }
+
+    /// Runs code that is written for four lanes in the shorter instructions that AVX has for it. The
+    /// closure must be `#[inline(always)]`.
+    #[inline(always)]
+    pub(crate) fn enter<T>(self, body: impl FnOnce() -> T) -> T {
+        match self.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Isa::Avx512 | Isa::Avx2 => Avx2::enter(body),
+            Isa::Portable => body(),
         }
     }
 

@@ -18,12 +18,13 @@ pub(super) fn groups<'a, R: Register>(
     tile: &Tile<'a, R>,
     &Range { start, end }: &Range<usize>,
 ) -> impl Iterator<Item = Group<'a, R>> {
-    let tile = *tile;
-    (0..tile.capacity().div_ceil(2 * R::LANES)).map(
+    let (mut slots, mut first) = (tile.pairs(), start);
+    core::iter::from_fn(
         #[inline(always)]
-        move |index| Group {
-            slots: each!(i < 2 => tile.slot(2 * index + i)),
-            span: Span::new(start + 2 * index * R::LANES, end),
+        move || {
+            let span = (first < end).then_some(Span::new(first, end))?;
+            first += 2 * R::LANES;
+            Some(Group { slots: slots(), span })
         },
     )
 }
@@ -42,34 +43,35 @@ impl<R: Register> Group<'_, R> {
 }
 
 /// Where `N` numbers of each vertex lie.
+///
+/// This and the types that hold it are flat structs, which a plan can fill in field by field. The
+/// compiler builds an enum elsewhere and copies it, and the copy waits for the stores.
 #[derive(Clone, Copy)]
-pub(crate) enum Location<'a, Access, const N: usize> {
-    Tile(Plane),
-    Caller(Arrays<'a, Access, N>),
+pub(crate) struct Location<'a, Access, const N: usize> {
+    /// The caller's memory, unless it is empty.
+    pub(crate) arrays: Arrays<'a, Access, N>,
+    /// Otherwise the first of the tile's planes.
+    pub(crate) plane: Plane,
 }
 
 impl<Access, const N: usize> Location<'_, Access, N> {
+    /// The loop uses no location that is left like this.
+    pub(crate) const UNSET: Self = Self { arrays: Arrays::EMPTY, plane: Plane::FIRST };
+
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn load<R: Register>(&self, group: &Group<'_, R>) -> [Pair<R>; N] {
-        match self {
-            Self::Tile(first) => group.load(*first),
-            Self::Caller(arrays) => arrays.load(&group.span),
+        match self.arrays.load(&group.span) {
+            Some(values) => values,
+            None => group.load(self.plane),
         }
-    }
-
-    /// Whether writing to `other` would change it.
-    #[inline(always)]
-    pub(crate) fn meets<const M: usize>(&self, other: &Arrays<'_, Exclusive, M>) -> bool {
-        matches!(self, Self::Caller(arrays) if arrays.meets(other))
     }
 }
 
 impl<const N: usize> Location<'_, Exclusive, N> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn store<R: Register>(&self, group: &Group<'_, R>, values: [Pair<R>; N]) {
-        match self {
-            Self::Tile(first) => group.store(*first, values),
-            Self::Caller(arrays) => arrays.store(&group.span, values),
+        if !self.arrays.store(&group.span, values) {
+            group.store(self.plane, values);
         }
     }
 }

@@ -27,7 +27,7 @@ const SCRATCH_BYTES: usize = 16 << 10;
 ///
 /// It is below [`MOST_PLANES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Plane(u32);
+pub(crate) struct Plane(u8);
 
 impl Plane {
     pub(crate) const FIRST: Self = Self(0);
@@ -40,7 +40,7 @@ impl Plane {
     #[inline(always)]
     pub(crate) const fn plus(self, planes: usize) -> Self {
         assert!(planes < MOST_PLANES - self.index());
-        Self(self.0 + planes as u32)
+        Self(self.0 + planes as u8)
     }
 }
 
@@ -107,11 +107,20 @@ impl<'a, R: Register> Tile<'a, R> {
         )
     }
 
-    /// The slot at this index, or the last.
+    /// Each slot with the next. An odd last one is paired with itself, and then repeats for ever.
     #[inline(always)]
-    pub(crate) fn slot(&self, index: usize) -> Slot<'a, R> {
-        // SAFETY: it is the start of one of the slots.
-        unsafe { Slot::new(self.first.add(index.min(self.slots - 1) * self.planes)) }
+    pub(crate) fn pairs(&self) -> impl FnMut() -> [Slot<'a, R>; 2] + use<'a, R> {
+        let (mut next, planes) = (self.first.as_ptr(), self.planes);
+        let last = next.wrapping_add((self.slots - 1) * planes);
+        #[inline(always)]
+        move || {
+            each!(_i < 2 => {
+                let first = next;
+                next = next.wrapping_add(planes).min(last);
+                // SAFETY: it is the start of one of the slots.
+                unsafe { Slot::new(NonNull::new_unchecked(first)) }
+            })
+        }
     }
 }
 

@@ -10,21 +10,21 @@ use crate::terms::transform::{self, Pattern};
 
 /// Where a vector of each vertex lies.
 #[derive(Clone, Copy)]
-pub(crate) enum Vectors<'a> {
-    Rows(Rows<'a>),
-    Planes(Location<'a, Shared, 3>),
+pub(crate) struct Vectors<'a> {
+    pub(crate) rows: Rows<'a>,
+    /// If the rows are empty.
+    pub(crate) planes: Location<'a, Shared, 3>,
 }
 
 impl Vectors<'_> {
+    pub(crate) const UNSET: Self = Self { rows: Rows::EMPTY, planes: Location::UNSET };
+
     /// The vector, and the word that follows it in a row.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn load<R: Register>(&self, group: &Group<'_, R>) -> (Vec3<Pair<R>>, Pair<R>) {
-        match self {
-            Self::Rows(rows) => {
-                let [x, y, z, word] = rows.load(&group.span);
-                (Vec3([x, y, z]), word)
-            }
-            Self::Planes(planes) => (Vec3(planes.load(group)), Pair::splat(0.0)),
+        match self.rows.load(&group.span) {
+            Some([x, y, z, word]) => (Vec3([x, y, z]), word),
+            None => (Vec3(self.planes.load(group)), Pair::splat(0.0)),
         }
     }
 }

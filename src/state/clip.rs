@@ -27,7 +27,7 @@ impl Clip {
         clip
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn set_model(&mut self, model: &Matrix4) {
         self.matrix = self.view_projection.times(&Wide::new(model)).narrow();
     }

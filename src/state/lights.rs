@@ -76,6 +76,8 @@ pub(crate) struct Lights {
     pub(crate) kinds: Kinds,
     /// The scene's ambient light, plus that of its directional lights.
     pub(crate) ambient: Quad,
+    /// They are culled, or take more than one pass.
+    pub(crate) are_many: bool,
     /// Empty unless the lights are culled.
     pub(crate) spheres: Vec<Spheres>,
 }
@@ -139,6 +141,7 @@ impl Lights {
         (self.any, self.ambient) = (any, ambient);
         let kinds = self.each.iter().map(Kinds::of).max().unwrap_or_default();
         self.kinds = if self.each.len() > LIGHTS_PER_PASS { Kinds::Any } else { kinds };
+        self.are_many = self.each.len() > LIGHTS_PER_PASS || ranged > FEW_RANGED;
         self.spheres.clear();
         if ranged > FEW_RANGED {
             self.spheres.resize(self.each.len().div_ceil(MAX_LANES), Spheres::default());

@@ -3,6 +3,8 @@
 //! A tile's fetches come in a burst, which the CPU's own prefetcher cannot get ahead of. A few
 //! lines for each turn of the light loop let the wait hide behind the arithmetic.
 
+use core::cell::Cell;
+
 use super::view::{Shared, View};
 use crate::simd::Register;
 
@@ -15,7 +17,7 @@ const MOST_SPANS: usize = 4;
 pub(crate) struct Upcoming {
     len: usize,
     /// The next address of each, and the bytes that a vertex takes there.
-    spans: [(*const u8, usize); MOST_SPANS],
+    spans: [(Cell<*const u8>, usize); MOST_SPANS],
 }
 
 impl Upcoming {
@@ -30,9 +32,9 @@ impl Upcoming {
             // Fields of the same vertices share their cache lines.
             let is_known = self.spans[..self.len]
                 .iter()
-                .any(|(known, _)| known.addr().abs_diff(start.addr()) < CACHE_LINE);
+                .any(|(known, _)| known.get().addr().abs_diff(start.addr()) < CACHE_LINE);
             if !is_known && self.len < MOST_SPANS {
-                self.spans[self.len] = (start, stride);
+                self.spans[self.len] = (Cell::new(start), stride);
                 self.len += 1;
             }
         }
@@ -40,14 +42,15 @@ impl Upcoming {
 
     /// The next so many registers' worth of vertices.
     #[inline(always)]
-    pub(crate) fn prefetch<R: Register>(&mut self, registers: usize) {
-        for (next, stride) in self.spans.iter_mut().take(self.len) {
-            let end = next.wrapping_add(registers * R::LANES * *stride);
-            while *next < end {
-                R::prefetch(*next);
-                *next = next.wrapping_add(CACHE_LINE);
+    pub(crate) fn prefetch<R: Register>(&self, registers: usize) {
+        // The compiler would otherwise unroll this in each copy of the light loop.
+        for (next, stride) in core::hint::black_box(&self.spans[..self.len]) {
+            let mut line = next.get();
+            next.set(line.wrapping_add(registers * R::LANES * stride));
+            while line < next.get() {
+                R::prefetch(line);
+                line = line.wrapping_add(CACHE_LINE);
             }
-            *next = end;
         }
     }
 }

@@ -10,7 +10,7 @@ mod surface;
 
 use core::ops::Range;
 
-pub(crate) use self::shading::{Alpha, Reflected, SUM_PLANES, Shading, Target, Tint, sum_planes};
+pub(crate) use self::shading::{Alpha, Colors, Encoding, Reflected, SUM_PLANES, Shading, Target, Tint, sum_planes};
 use self::surface::{Shape, Surface};
 use super::group::groups;
 use super::tile::Tile;
@@ -22,24 +22,26 @@ use crate::streams::Upcoming;
 
 /// One run of the loop over a tile.
 pub(crate) struct Pass<'a, R> {
-    pub(crate) tile: &'a Tile<'a, R>,
-    pub(crate) range: &'a Range<usize>,
+    pub(crate) tile: Tile<'a, R>,
+    pub(crate) range: Range<usize>,
     pub(crate) vertices: &'a Vertices<'a>,
     pub(crate) tint: &'a Tint<'a>,
-    /// One side, or the front and the back. A light is on one side only, so they share a highlight.
-    pub(crate) sides: &'a [Shading<'a>],
+    /// The front and the back, which share a highlight, or one side twice.
+    pub(crate) sides: [&'a Shading<'a>; 2],
+    pub(crate) two_sided: bool,
     /// Each light, once for each side.
     pub(crate) lights: &'a [Reflected<'a>],
     /// The tile holds the sums of earlier lights.
     pub(crate) resumes: bool,
     pub(crate) is_last: bool,
+    pub(crate) upcoming: Option<&'a Upcoming>,
 }
 
 impl<'a, R: Register> Pass<'a, R> {
     /// The side whose highlight it computes.
     #[inline(always)]
     fn shining(&self, two_sided: bool) -> &'a Shading<'a> {
-        &self.sides[usize::from(two_sided && self.sides[0].highlight == Highlight::None)]
+        self.sides[usize::from(two_sided && self.sides[0].highlight == Highlight::None)]
     }
 
     /// The copy of the loop that it runs.
@@ -59,18 +61,18 @@ impl<'a, R: Register> Pass<'a, R> {
     }
 }
 
-#[inline(always)]
-pub(crate) fn light<R: Register>(pass: &Pass<'_, R>, upcoming: &mut Upcoming) {
+#[inline(never)]
+pub(crate) fn light<R: Register>(pass: &Pass<'_, R>) {
     use Highlight::{Blinn, None as Matte, Phong};
     use Kinds::{Any, Bare, Directional, Ranged};
-    let two_sided = !R::IS_FALLBACK && pass.sides.len() == 2;
+    let two_sided = !R::IS_FALLBACK && pass.two_sided;
     let shining = pass.shining(two_sided);
     // One light leaves so little work for each vertex that a loop around it shows.
     let is_lone = pass.lights.len() == 1;
     macro_rules! copies {
         ($($pattern:pat => $kinds:ident, $highlight:ident, $two_sided:literal, $is_lone:literal;)*) => {
             match (pass.kinds(shining), shining.highlight, two_sided) {
-                $($pattern if is_lone || !$is_lone => entered!(run(pass, Shape { kinds: $kinds, highlight: $highlight, two_sided: $two_sided, is_lone: $is_lone }, upcoming)),)*
+                $($pattern if is_lone || !$is_lone => entered!(run(pass, Shape { kinds: $kinds, highlight: $highlight, two_sided: $two_sided, is_lone: $is_lone })),)*
                 _ => unreachable!("the general copies take the rest"),
             }
         };
@@ -93,15 +95,15 @@ pub(crate) fn light<R: Register>(pass: &Pass<'_, R>, upcoming: &mut Upcoming) {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape, upcoming: &mut Upcoming) {
+fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape) {
     align_frame();
     let (count, is_general) = (1 + usize::from(shape.two_sided), shape.kinds == Kinds::Any);
-    let sides = each!(side < 2 => &pass.sides[side % count]);
-    let lights = if shape.is_lone { &pass.lights[..1] } else { pass.lights };
-    let shining = pass.shining(shape.two_sided);
-
-    for group in groups(pass.tile, pass.range) {
-        upcoming.prefetch::<R>(2);
+    for group in groups(&pass.tile, &pass.range) {
+        let (sides, shining) = (each!(side < 2 => pass.sides[side % count]), pass.shining(shape.two_sided));
+        let lights = if shape.is_lone { &pass.lights[..1] } else { pass.lights };
+        if let Some(upcoming) = pass.upcoming {
+            upcoming.prefetch::<R>(2);
+        }
         let mut surface = Surface::new(shape, pass.vertices, sides, shining, &group);
         if is_general && pass.resumes {
             surface.sums = each!(side < 2 => sides[side].resume(&group));
@@ -115,7 +117,7 @@ fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape, upcoming: &mut Upcoming) {
                 sides[side].keep(&group, &surface.sums[side]);
             }
             if is_last {
-                let has = [shape.kinds >= Kinds::Ranged, shape.highlight != Highlight::None];
+                let has = [shape.kinds >= Kinds::Ranged, shape.highlight != Highlight::None, pass.vertices.state.setting.clamp];
                 sides[side].finish(&group, &surface.sums[side], (pass.tint, surface.word), has);
             }
         });

@@ -22,8 +22,9 @@ pub(crate) struct Shading<'a> {
     pub(crate) factors: [Quad; 3],
     /// What `lit` is before any light.
     pub(crate) unlit: Quad,
-    /// What is added to the tinted light, if there is a tint.
-    pub(crate) untinted: Option<Quad>,
+    pub(crate) is_tinted: bool,
+    /// What is then added to the tinted light.
+    pub(crate) untinted: Quad,
     /// The lights' ambient colours have a sum of their own, which is not tinted.
     pub(crate) ambient_is_apart: bool,
     pub(crate) color_has_highlight: bool,
@@ -63,29 +64,66 @@ pub(crate) fn sum_planes(first: Plane) -> [Plane; 4] {
     each!(sum < 4 => first.plus(3 * sum))
 }
 
+/// What a colour is made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Rgba8,
+    Bgra8,
+    Floats,
+    /// There is no such colour.
+    None,
+}
+
+/// Where a colour of each vertex lies.
+#[derive(Clone, Copy)]
+pub(crate) struct Colors<'a, Access> {
+    pub(crate) encoding: Encoding,
+    pub(crate) words: Location<'a, Access, 1>,
+    pub(crate) floats: Location<'a, Access, 3>,
+}
+
+impl<Access> Colors<'_, Access> {
+    pub(crate) const NONE: Self = Self { encoding: Encoding::None, words: Location::UNSET, floats: Location::UNSET };
+}
+
 /// The vertex colour that multiplies the light.
 #[derive(Clone, Copy)]
-pub(crate) enum Tint<'a> {
-    /// Bytes, which with no location follow the normal in its row.
-    Packed { from: Option<Location<'a, Shared, 1>>, is_bgra: bool },
-    Floats(Location<'a, Shared, 3>),
+pub(crate) struct Tint<'a> {
+    pub(crate) colors: Colors<'a, Shared>,
+    /// Its bytes are the fourth word of each normal's row.
+    pub(crate) follows_normal: bool,
 }
 
 /// Where a colour goes.
 #[derive(Clone, Copy)]
-pub(crate) enum Target<'a> {
-    Nowhere,
-    Floats { to: Location<'a, Exclusive, 3>, clamps: bool },
-    Bytes { to: Location<'a, Exclusive, 1>, is_bgra: bool, alpha: Alpha },
+pub(crate) struct Target<'a> {
+    pub(crate) colors: Colors<'a, Exclusive>,
+    /// That of 8-bit colours.
+    pub(crate) alpha: Alpha,
+}
+
+impl Target<'_> {
+    pub(crate) const NOWHERE: Self = Self { colors: Colors::NONE, alpha: Alpha::new(0.0, None) };
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Alpha {
-    Constant(f32),
-    /// A plane, times a constant.
-    Plane(Plane, f32),
-    OfHighlight,
-    OfPackedTint,
+pub(crate) struct Alpha {
+    factor: f32,
+    plane: Option<Plane>,
+    is_highlights: bool,
+    /// The bits that it takes from a packed tint.
+    of_tint: u32,
+}
+
+impl Alpha {
+    pub(crate) const OF_HIGHLIGHT: Self = Self { is_highlights: true, ..Self::new(0.0, None) };
+    pub(crate) const OF_PACKED_TINT: Self = Self { of_tint: 0xFF << 24, ..Self::new(0.0, None) };
+
+    /// A constant, times any plane.
+    #[inline(always)]
+    pub(crate) const fn new(factor: f32, plane: Option<Plane>) -> Self {
+        Self { factor, plane, is_highlights: false, of_tint: 0 }
+    }
 }
 
 impl Shading<'_> {
@@ -130,21 +168,21 @@ impl Shading<'_> {
         group: &Group<'_, R>,
         sums: &Sums<Pair<R>>,
         (tint, mut word): (&Tint<'_>, Pair<R>),
-        [has_ambient, has_highlight]: [bool; 2],
+        [has_ambient, has_highlight, clamps]: [bool; 3],
     ) {
         let mut color = sums.lit;
-        if let Some(untinted) = &self.untinted {
-            let tint = match tint {
-                Tint::Floats(from) => Vec3(from.load(group)),
-                Tint::Packed { from, is_bgra } => {
-                    if let Some(from) = from {
-                        [word] = from.load(group);
-                    }
-                    let [a, b] = each!(i < 2 => unpack_rgb(word.0[i], *is_bgra).0);
-                    Vec3(each!(channel < 3 => Pair([a[channel], b[channel]])))
+        if self.is_tinted {
+            let Colors { encoding, words, floats } = &tint.colors;
+            let tint = if *encoding == Encoding::Floats {
+                Vec3(floats.load(group))
+            } else {
+                if !tint.follows_normal {
+                    [word] = words.load(group);
                 }
+                let [a, b] = each!(i < 2 => unpack_rgb(word.0[i], *encoding == Encoding::Bgra8).0);
+                Vec3(each!(channel < 3 => Pair([a[channel], b[channel]])))
             };
-            color = color.times_add(tint, Vec3::uniform(untinted.as_array()));
+            color = color.times_add(tint, Vec3::uniform(self.untinted.as_array()));
             if has_ambient && self.ambient_is_apart {
                 color = color + sums.ambient;
             }
@@ -152,9 +190,9 @@ impl Shading<'_> {
         if has_highlight && self.color_has_highlight {
             color = color + sums.highlight;
         }
-        self.color.write(group, color, sums.highlight_alpha, word);
+        self.color.write(group, color, sums.highlight_alpha, word, [false, clamps]);
         if has_highlight {
-            self.specular.write(group, sums.highlight, sums.highlight_alpha, word);
+            self.specular.write(group, sums.highlight, sums.highlight_alpha, word, [true, clamps]);
         }
     }
 }
@@ -167,28 +205,31 @@ impl Target<'_> {
         Vec3(color @ [r, g, b]): Vec3<Pair<R>>,
         highlight_alpha: Pair<R>,
         tint: Pair<R>,
+        [is_specular, clamps]: [bool; 2],
     ) {
-        match *self {
-            Self::Nowhere => {}
-            Self::Floats { ref to, clamps } => to.store(
-                group,
-                if clamps {
-                    each!(i < 3 => settle(color[i], true))
-                } else {
-                    each!(i < 3 => settle(color[i], false))
-                },
-            ),
-            Self::Bytes { ref to, is_bgra, alpha } => {
-                let a = match alpha {
-                    Alpha::Constant(value) => Pair::splat(value),
-                    Alpha::Plane(plane, factor) => group.load::<1>(plane)[0] * Pair::splat(factor),
-                    Alpha::OfHighlight => highlight_alpha,
-                    Alpha::OfPackedTint => Pair::splat(0.0),
+        let Self { colors: Colors { encoding, words: to, floats }, alpha } = self;
+        match encoding {
+            Encoding::None => {}
+            Encoding::Floats => {
+                let values = match clamps {
+                    true => each!(i < 3 => settle(color[i], true)),
+                    false => each!(i < 3 => settle(color[i], false)),
                 };
-                let mut words = each!(i < 2 => R::pack_unorm8([r.0[i], g.0[i], b.0[i], a.0[i]], is_bgra));
-                if let Alpha::OfPackedTint = alpha {
-                    words = each!(i < 2 => words[i] | (tint.0[i] & R::splat_bits(0xFF << 24)));
+                floats.store(group, values);
+            }
+            Encoding::Rgba8 | Encoding::Bgra8 => {
+ let is_bgra = *encoding == Encoding::Bgra8;
+                let mut a = Pair::<R>::splat(alpha.factor);
+                if let Some(plane) = alpha.plane {
+                    a = a * group.load::<1>(plane)[0];
                 }
+                if is_specular && alpha.is_highlights {
+                    a = highlight_alpha;
+                }
+                let words = each!(i < 2 => {
+                    let word = R::pack_unorm8([r.0[i], g.0[i], b.0[i], a.0[i]], is_bgra);
+                    if is_specular { word } else { word | (tint.0[i] & R::splat_bits(alpha.of_tint)) }
+                });
                 to.store(group, [Pair(words)]);
             }
         }
