@@ -1,19 +1,19 @@
 //! Planning each side's colours. The light loop finishes the usual ones, and a stage mixes the rest.
 
-use super::lighting::{Inputs, Lighting, encoding};
+use super::lighting::{Inputs, Lighting};
 use super::outputs::Computed;
 use super::wanted::{Wanted, is_plain_bytes, writes_alpha};
 use super::{Output, Plan, Step};
 use crate::math::matrix::finite;
 use crate::scene::{Highlight, Secondary, Term};
 use crate::simd::Quad;
-use crate::stages::light::{Alpha, Encoding, SUM_PLANES, Shading, Target, sum_planes};
+use crate::stages::light::{Alpha, Bytes, Colors, SUM_PLANES, Shading, sum_planes};
 use crate::stages::mix::Blend;
 use crate::stages::store::Channel;
 use crate::stages::tile::Plane;
 use crate::state::LIGHTS_PER_PASS;
 use crate::stream::Stream;
-use crate::streams::{Call, Format, Handling};
+use crate::streams::{Call, Exclusive, Format};
 
 /// An output's alpha: a channel, times up to two planes.
 type Opacity = (Channel, [Option<Plane>; 2]);
@@ -36,9 +36,7 @@ impl<'a> Plan<'a> {
             && state.lights.any.specular_alpha
             && state.fog.is_none()
             && writes_alpha(wanted.specular);
-        let keeps_sums = mixes_color
-            || wanted.mixes_specular
-            || highlight_has_alpha && !wanted.specular.is_some_and(is_plain_bytes);
+        let keeps_sums = mixes_color || wanted.mixes_specular;
         let needs_planes = keeps_sums || state.lights.each.len() > LIGHTS_PER_PASS;
         let sums = if needs_planes { self.take(SUM_PLANES) } else { Plane::FIRST };
 
@@ -61,12 +59,15 @@ impl<'a> Plan<'a> {
             is_tinted,
             untinted,
             ambient_is_apart,
-            color_has_highlight,
+            highlight_is_apart: shines && (is_separate || is_tinted || mixes_color),
+            adds_highlight: color_has_highlight,
             highlight_has_alpha,
             sums,
             keeps_sums,
-            color: Target::NOWHERE,
-            specular: Target::NOWHERE,
+            color: Colors::UNUSED,
+            alpha: Alpha::TAKEN,
+            specular: Bytes::UNUSED,
+            specular_alpha: Alpha::TAKEN,
         });
 
         if let Some(to) = wanted.color {
@@ -76,15 +77,15 @@ impl<'a> Plan<'a> {
                 let blend = Blend { side, sums, is_back, tint_of, has_color: true, has_highlight: color_has_highlight };
  self.mix(inputs, blend, to, alpha);
             } else if is_plain_bytes(to) {
-                let alpha = match self.unwritten_fog {
-                    Some((fog, output)) if output.is_alpha_of(to) && output.handling == Handling::PLAIN => {
+                shading.alpha = match self.unwritten_fog {
+                    Some((fog, output)) if output.is_alpha_of(to) && output.handling.is_plain() => {
                         self.unwritten_fog = None;
                         Alpha::new(1.0, Some(fog))
                     }
-                    _ if is_tinted && inputs.tint.colors.encoding != Encoding::Floats => Alpha::OF_PACKED_TINT,
+                    _ if is_tinted && !inputs.tint.colors.is_floats => Alpha::TAKEN,
                     _ => Alpha::new(own, tinted),
                 };
-                self.bytes(inputs, &mut shading.color, to, alpha);
+                self.bytes(inputs, &mut shading.color.bytes, to);
             } else {
                 self.floats(inputs, &mut shading.color, to, (Channel::Constant(own), [tinted, None]));
             }
@@ -123,27 +124,26 @@ impl<'a> Plan<'a> {
                 let blend = Blend { side, sums, is_back, tint_of, has_color: false, has_highlight: true };
                 self.mix(inputs, blend, to, opacity);
             }
-            _ if is_plain_bytes(to) => {
-                let alpha = match alpha {
-                    _ if shading.highlight_has_alpha => Alpha::OF_HIGHLIGHT,
+            _ => {
+                shading.specular_alpha = match alpha {
+                    _ if shading.highlight_has_alpha => Alpha::TAKEN,
                     Channel::Constant(value) => Alpha::new(value, None),
                     Channel::Plane(plane) => Alpha::new(1.0, Some(plane)),
                 };
-                self.bytes(inputs, &mut shading.specular, to, alpha);
+                self.bytes(inputs, &mut shading.specular, to);
             }
-            _ => self.floats(inputs, &mut shading.specular, to, opacity),
         }
     }
 
     /// Has the loop pack a colour into the output itself, or into a plane that a step then stores.
     #[inline(always)]
-    fn bytes(&mut self, inputs: &Inputs<'a>, target: &mut Target<'a>, output: Output<'a>, alpha: Alpha) {
-        (target.colors.encoding, target.alpha) = (encoding(output.format()), alpha);
+    fn bytes(&mut self, inputs: &Inputs<'a>, target: &mut Bytes<'a, Exclusive>, output: Output<'a>) {
+        (target.is_used, target.is_bgra) = (true, output.format() == Format::Bgra8);
         match output.words() {
-            Some(words) if !inputs.meets(&words) => target.colors.words.arrays = words,
+            Some(words) if !inputs.meets(&words) => target.words.arrays = words,
             _ => {
                 let plane = self.take(1);
-                target.colors.words.plane = plane;
+                target.words.plane = plane;
                 self.push(Step::StoreFloats { to: output, channels: 1, from: [plane; 2] });
             }
         }
@@ -151,14 +151,14 @@ impl<'a> Plan<'a> {
 
     /// Likewise for any other output.
     #[inline(never)]
-    fn floats(&mut self, inputs: &Inputs<'a>, target: &mut Target<'a>, output: Output<'a>, opacity: Opacity) {
-        let is_plain = output.format() == Format::F32x3 && output.handling == Handling::PLAIN;
-        target.colors.encoding = Encoding::Floats;
+    fn floats(&mut self, inputs: &Inputs<'a>, target: &mut Colors<'a, Exclusive>, output: Output<'a>, opacity: Opacity) {
+        let is_plain = output.format() == Format::F32x3 && output.handling.is_plain();
+        target.is_floats = true;
         match output.planes() {
-            Some(planes) if is_plain && !inputs.meets(&planes) => target.colors.floats.arrays = planes,
+            Some(planes) if is_plain && !inputs.meets(&planes) => target.floats.arrays = planes,
             _ => {
-                target.colors.floats.plane = self.take(3);
-                self.store_color(inputs, target.colors.floats.plane, output, opacity);
+                target.floats.plane = self.take(3);
+                self.store_color(inputs, target.floats.plane, output, opacity);
             }
         }
     }

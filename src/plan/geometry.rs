@@ -12,7 +12,7 @@ use crate::stream::Stream::{
     self, ClipCodes, ClipPositions, EyeNormals, EyePositions, Fog, WindowPositions,
 };
 use crate::stream::StreamSet;
-use crate::streams::{Call, Format, Handling};
+use crate::streams::{Call, Format};
 
 const CLIP_OUTPUTS: StreamSet = StreamSet::of(&[ClipPositions, ClipCodes, WindowPositions]);
 pub(super) const OUTPUTS: StreamSet = CLIP_OUTPUTS.union(StreamSet::of(&[EyePositions, EyeNormals, Fog]));
@@ -62,7 +62,7 @@ impl<'a> Plan<'a> {
         }
 
         if let Some(stream) = wanted.first_of(const { OUTPUTS.without(StreamSet::of(&[EyeNormals])) }) {
-            let from = call.vertices.get(Stream::Positions).ok_or(missing(stream, "positions"))?;
+            let from = call.input(Stream::Positions).ok_or(missing(stream, "positions"))?;
             let from = self.fetch_positions(from);
             if wanted.has(Fog) || wanted.has(EyePositions) {
                 let matrix = *geometry.eye_matrix.insert(match view() {
@@ -72,13 +72,13 @@ impl<'a> Plan<'a> {
                 if let Some(fog) = state.fog.as_ref().filter(|_| wanted.has(Fog)) {
                     let to = *geometry.fog.insert(self.take(1));
                     self.push(Step::Fog { from, to, matrix, fog });
-                    self.unwritten_fog = call.outputs.get(Fog).map(|output| (to, output));
+                    self.unwritten_fog = call.output(Fog).map(|output| (to, output));
                 }
             }
         }
 
         if wanted.has(EyeNormals) {
-            self.fetch_normals(call.vertices.get(Stream::Normals).ok_or(missing(EyeNormals, "normals"))?);
+            self.fetch_normals(call.input(Stream::Normals).ok_or(missing(EyeNormals, "normals"))?);
             let matrix = state.pose.normals_through(view().as_ref(), state.setting.normals);
             geometry.normal_matrix = Some(normal_matrix.insert(matrix));
         }
@@ -95,21 +95,21 @@ impl<'a> Plan<'a> {
         summary: bool,
     ) {
         if let Some((from, projection)) = self.positions.zip(geometry.projection) {
-            let (outputs, codes) = ([ClipPositions, WindowPositions], call.outputs.get(ClipCodes));
-            let (clip, window) = (self.sink(call.outputs.get(outputs[0])), self.sink(call.outputs.get(outputs[1])));
+            let (outputs, codes) = ([ClipPositions, WindowPositions], call.output(ClipCodes));
+            let (clip, window) = (self.sink(call.output(outputs[0])), self.sink(call.output(outputs[1])));
             self.push(Step::Clip { from, projection, to: ClipOutputs { clip, window, codes, summary } });
             for (stream, sink) in outputs.into_iter().zip([clip, window]) {
-                if let (Sink::Tile(planes), Some(to)) = (sink, call.outputs.get(stream)) {
+                if let (Sink::Tile(planes), Some(to)) = (sink, call.output(stream)) {
                     self.store(to, Computed::planes(planes));
                 }
             }
         }
-        if let Some(to) = call.outputs.get(EyePositions)
+        if let Some(to) = call.output(EyePositions)
             && let Some((from, matrix)) = self.positions.zip(geometry.eye_matrix)
         {
             self.project(from, matrix, to);
         }
-        if let Some(to) = call.outputs.get(EyeNormals)
+        if let Some(to) = call.output(EyeNormals)
             && let Some((from, matrix)) = self.normals.zip(geometry.normal_matrix)
         {
             self.turn_normals(from, matrix, state.setting.normals == Normals::Normalized, to);
@@ -124,7 +124,7 @@ impl<'a> Plan<'a> {
     fn sink(&mut self, output: Option<Output<'a>>) -> Sink<Output<'a>> {
         match output {
             None => Sink::Nowhere,
-            Some(to) if to.format() == Format::F32x4 && to.handling == Handling::PLAIN && !to.is_planar() => {
+            Some(to) if to.format() == Format::F32x4 && to.handling.is_plain() && !to.is_planar() => {
                 Sink::Caller(to)
             }
             Some(_) => Sink::Tile(self.take(4)),

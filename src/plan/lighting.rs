@@ -1,12 +1,12 @@
 //! Planning the light loop, and how its inputs reach it.
 
 use super::list::List;
-use super::wanted::{MULTIPLIERS, Wanted};
+use super::wanted::{OUTPUTS, Wanted};
 use super::{COLOR_OUTPUTS, Plan, Step, geometry};
 use crate::error::Error;
 use crate::scene::{Secondary, Term};
 use crate::stages::geometry::Positions;
-use crate::stages::light::{Colors, Encoding, Shading, Tint};
+use crate::stages::light::{Colors, Shading, Tint};
 use crate::stages::mix::Ingredients;
 use crate::stages::tile::Plane;
 use crate::stages::vertices::{Vectors, Vertices};
@@ -15,9 +15,10 @@ use crate::stream::{Stream, StreamSet};
 use crate::streams::{Arrays, Call, Exclusive, Format, Shared, View};
 use crate::terms::color::{TINT_STREAMS, TintOf};
 
-/// A call with no other streams is planned by a copy of the code that has nothing else to ask.
-const USUAL: StreamSet =
-    StreamSet::of(&[Stream::Positions, Stream::Normals, Stream::Colors, Stream::Output, Stream::SpecularOutput]).union(geometry::OUTPUTS);
+// A call that has no other streams is planned by a copy of the code that has less to ask.
+const PLAIN: StreamSet =
+    StreamSet::of(&[Stream::Positions, Stream::Normals, Stream::Output]).union(geometry::OUTPUTS);
+const ONE_SIDED: StreamSet = PLAIN.with(Stream::Colors).with(Stream::SpecularOutput);
 
 /// What the light loop works on, and the stages around it.
 pub(crate) struct Lighting<'a> {
@@ -40,7 +41,7 @@ impl<'a> Lighting<'a> {
     pub(crate) fn new(state: &'a State) -> Self {
         let inputs = Inputs {
             vertices: Vertices { state, positions: Vectors::UNSET, normals: Vectors::UNSET },
-            tint: Tint { colors: Colors::NONE, follows_normal: false },
+            tint: Tint { colors: Colors::UNUSED, follows_normal: false },
             ingredients: Ingredients::default(),
             tint_alphas: [None; 2],
             surface_alpha: None,
@@ -63,7 +64,7 @@ impl Inputs<'_> {
         positions.planes.arrays.meets(output)
             || normals.planes.arrays.meets(output)
             || tint.floats.arrays.meets(output)
-            || tint.words.arrays.meets(output)
+            || tint.bytes.words.arrays.meets(output)
     }
 }
 
@@ -75,12 +76,20 @@ impl<'a> Plan<'a> {
         call: &Call<'a>,
         fog: Option<Plane>,
     ) -> Result<(), Error> {
-        if call.present.within(USUAL) != call.present || lighting.inputs.vertices.state.setting.harmonics.is_some() {
-            return self.light_any_sides(lighting, call, fog);
+        let is_within = |streams| call.present.within(streams) == call.present;
+        if !is_within(ONE_SIDED) || lighting.inputs.vertices.state.setting.harmonics.is_some() {
+            self.light_any_sides(lighting, call, fog)
+        } else if is_within(PLAIN) {
+            self.light_front(lighting, &call.within(PLAIN), fog)
+        } else {
+            self.light_front(lighting, &call.within(ONE_SIDED), fog)
         }
-        let call = &Call { present: call.present.within(USUAL), ..*call };
-        let front = Wanted::new(lighting.inputs.vertices.state, call, false);
-        self.fetch_inputs(&mut lighting.inputs, call, [&front; 2])?;
+    }
+
+    #[inline(always)]
+    fn light_front(&mut self, lighting: &mut Lighting<'a>, call: &Call<'a>, fog: Option<Plane>) -> Result<(), Error> {
+        let front = Wanted::new(lighting.inputs.vertices.state, call, false, false);
+        self.fetch_inputs(&mut lighting.inputs, call, &front, None)?;
         self.push(Step::Light);
         self.shade_side(lighting, call, &front, fog);
         Ok(())
@@ -94,9 +103,16 @@ impl<'a> Plan<'a> {
         fog: Option<Plane>,
     ) -> Result<(), Error> {
         let mut sides = List::<_, 2>::new();
-        Wanted::each(lighting.inputs.vertices.state, call).for_each(|side| _ = sides.push(side));
+        let state = lighting.inputs.vertices.state;
+        if call.present.meets(const { StreamSet::of(&OUTPUTS[0]) }) {
+            sides.push(Wanted::new(state, call, false, state.setting.harmonics.is_some()));
+        }
+        if call.present.meets(const { StreamSet::of(&OUTPUTS[1]) }) {
+            sides.push(Wanted::new(state, call, true, state.setting.harmonics.is_some()));
+        }
         let sides = sides.as_slice();
-        self.fetch_inputs(&mut lighting.inputs, call, [&sides[0], &sides[sides.len() - 1]])?;
+        self.fetch_inputs(&mut lighting.inputs, call, &sides[0], sides.get(1))?;
+        self.fetch_ingredients(&mut lighting.inputs, call, sides);
         self.push(Step::Light);
         for side in sides {
             self.shade_side(lighting, call, side, fog);
@@ -110,10 +126,11 @@ impl<'a> Plan<'a> {
         &mut self,
         inputs: &mut Inputs<'a>,
         call: &Call<'a>,
-        sides: [&Wanted<'a>; 2],
+        first: &Wanted<'a>,
+        second: Option<&Wanted<'a>>,
     ) -> Result<(), Error> {
         let (state, vertices) = (inputs.vertices.state, &mut inputs.vertices);
-        let Some(normals) = call.vertices.get(Stream::Normals) else {
+        let Some(normals) = call.input(Stream::Normals) else {
             let stream = call.present.first_of(COLOR_OUTPUTS).unwrap_or(Stream::Output);
             return Err(Error::Missing { stream, needs: "normals" });
         };
@@ -121,20 +138,19 @@ impl<'a> Plan<'a> {
             vertices.normals.planes.plane = self.fetch_normals(normals);
         }
 
-        let shines = sides[0].shines || sides[1].shines;
-        if state.lights.any.at_point || shines && state.setting.viewer.is_point() {
-            let positions = call.vertices.get(Stream::Positions).ok_or(Error::MissingPositions)?;
+        if state.needs_positions(first.shines || second.is_some_and(|side| side.shines)) {
+            let positions = call.input(Stream::Positions).ok_or(Error::MissingPositions)?;
             let is_projective = state.frame.distortion == Distortion::Projective;
             if self.positions.is_some() || is_projective || !read_unstaged(&mut vertices.positions, positions) {
                 vertices.positions.planes.plane = self.divided_positions(state, positions);
             }
         }
 
-        if let Some(colors) = call.vertices.get(Stream::Colors) {
-            self.fetch_tint(inputs, colors, sides);
-        }
-        if call.present.meets(const { MULTIPLIERS.with(Stream::SecondColors) }) || state.setting.harmonics.is_some() {
-            self.fetch_ingredients(inputs, call);
+        if let Some(colors) = call.input(Stream::Colors)
+            && (first.uses_tint(0) || second.is_some_and(|side| side.uses_tint(0)))
+        {
+            let is_for_the_loop = first.takes_as_it_is(colors) && second.is_none_or(|side| side.takes_as_it_is(colors));
+            self.fetch_tint(inputs, colors, is_for_the_loop);
         }
         Ok(())
     }
@@ -160,23 +176,19 @@ impl<'a> Plan<'a> {
         x
     }
 
-    /// The first vertex colours, if they are used.
+    /// The first vertex colours.
     #[inline(always)]
-    fn fetch_tint(&mut self, inputs: &mut Inputs<'a>, from: &'a View<'a, Shared>, [front, back]: [&Wanted<'a>; 2]) {
-        if !(front.uses_tint(0) || back.uses_tint(0)) {
-            return;
-        }
-        let is_for_the_loop = !from.handling.srgb && front.takes_as_it_is(from.format()) && back.takes_as_it_is(from.format());
-
+    fn fetch_tint(&mut self, inputs: &mut Inputs<'a>, from: &'a View<'a, Shared>, is_for_the_loop: bool) {
         let Tint { colors, follows_normal } = &mut inputs.tint;
-        colors.encoding = if is_for_the_loop { encoding(from.format()) } else { Encoding::Floats };
-        if is_for_the_loop && from.format().is_bytes() {
+        colors.is_floats = !(is_for_the_loop && from.format().is_bytes());
+        if !colors.is_floats {
+ colors.bytes.is_bgra = from.format() == Format::Bgra8;
             if inputs.vertices.normals.rows.join(from) {
                 *follows_normal = true;
             } else if let Some(words) = from.words() {
-                colors.words.arrays = words;
+                colors.bytes.words.arrays = words;
             } else {
-                colors.words.plane = self.fetch(from, 1);
+                colors.bytes.words.plane = self.fetch(from, 1);
             }
         } else if is_for_the_loop && let Some(planes) = from.planes() {
             colors.floats.arrays = planes;
@@ -187,24 +199,22 @@ impl<'a> Plan<'a> {
     }
 
     /// The inputs that only later stages read.
-    #[inline(never)]
-    fn fetch_ingredients(&mut self, inputs: &mut Inputs<'a>, call: &Call<'a>) {
+    fn fetch_ingredients(&mut self, inputs: &mut Inputs<'a>, call: &Call<'a>, sides: &[Wanted<'a>]) {
         let (state, ingredients) = (inputs.vertices.state, &mut inputs.ingredients);
-        let mut sides = Wanted::each(state, call);
-        let uses_second = |side: Wanted<'a>| {
+        let uses_second = |side: &Wanted<'a>| {
             side.uses_tint(1) || side.specular.is_some() && side.side.material.secondary == Secondary::SecondColors
         };
-        if let Some(from) = call.vertices.get(TINT_STREAMS[1]).filter(|_| sides.any(uses_second)) {
+        if let Some(from) = call.input(TINT_STREAMS[1]).filter(|_| sides.iter().any(uses_second)) {
             let (rgb, alpha) = self.fetch_color(from);
             (ingredients.tints[1], inputs.tint_alphas[1]) = (Some(rgb), alpha);
         }
-        if let Some(from) = call.vertices.get(Stream::Surface) {
+        if let Some(from) = call.input(Stream::Surface) {
             let (rgb, alpha) = self.fetch_color(from);
             (ingredients.surface, inputs.surface_alpha) = (Some(rgb), alpha);
         }
-        ingredients.occlusion = call.vertices.get(Stream::Occlusion).map(|from| self.fetch(from, 1));
+        ingredients.occlusion = call.input(Stream::Occlusion).map(|from| self.fetch(from, 1));
         if state.setting.harmonics.is_some() {
-            for Wanted { is_back, .. } in Wanted::each(state, call) {
+            for &Wanted { is_back, .. } in sides {
                 let to = *ingredients.harmonics[usize::from(is_back)].insert(self.take(3));
                 self.push(Step::Harmonics { to, is_back });
             }
@@ -237,13 +247,4 @@ fn read_unstaged<'a>(vectors: &mut Vectors<'a>, view: &View<'a, Shared>) -> bool
         return false;
     }
     true
-}
-
-#[inline(always)]
-pub(super) fn encoding(format: Format) -> Encoding {
-    match format {
-        Format::Rgba8 => Encoding::Rgba8,
-        Format::Bgra8 => Encoding::Bgra8,
-        _ => Encoding::Floats,
-    }
 }

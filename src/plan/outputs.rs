@@ -23,7 +23,7 @@ impl<'a> Plan<'a> {
     /// Writes an output. This may change its first three planes.
     #[inline(never)]
     pub(super) fn store(&mut self, to: Output<'a>, mut computed: Computed) {
-        if to.handling != Handling::PLAIN {
+        if !to.handling.is_plain() {
             computed = self.handle(to, computed);
         }
         let (Computed { first, fourth }, channels) = (computed, to.channels_written());

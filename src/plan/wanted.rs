@@ -4,13 +4,13 @@ use super::Output;
 use crate::scene::{Highlight, Secondary, Term};
 use crate::state::{Side, State};
 use crate::stream::{Stream, StreamSet};
-use crate::streams::{Call, Format, Handling};
+use crate::streams::{Call, Format, Shared, View};
 use crate::terms::color::TintOf;
 
 /// The colour and specular outputs of the front, and of the back.
 pub(super) const OUTPUTS: [[Stream; 2]; 2] =
     [[Stream::Output, Stream::SpecularOutput], [Stream::BackOutput, Stream::BackSpecularOutput]];
-pub(super) const MULTIPLIERS: StreamSet = StreamSet::of(&[Stream::Surface, Stream::Occlusion]);
+const MULTIPLIERS: StreamSet = StreamSet::of(&[Stream::Surface, Stream::Occlusion]);
 
 // The tints that the light loop applies itself, as OpenGL's and Direct3D's defaults have them.
 const NO_TINTS: TintOf = [0; 4];
@@ -37,7 +37,7 @@ pub(super) struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     #[inline(always)]
-    pub(super) fn new(state: &'a State, call: &Call<'a>, is_back: bool) -> Self {
+    pub(super) fn new(state: &'a State, call: &Call<'a>, is_back: bool, has_harmonics: bool) -> Self {
         let side = if is_back { state.back() } else { &state.front };
         let streams = OUTPUTS[usize::from(is_back)];
         let is_separate = state.setting.separate_specular.unwrap_or(call.present.has(streams[1]));
@@ -55,22 +55,16 @@ impl<'a> Wanted<'a> {
         Self {
             side,
             is_back,
-            color: call.outputs.get(streams[0]),
-            specular: call.outputs.get(streams[1]),
+            color: call.output(streams[0]),
+            specular: call.output(streams[1]),
             tint_of,
             is_separate,
             shines,
             mixes_color: is_multiplied
-                || state.setting.harmonics.is_some()
+                || has_harmonics
                 || !(in_color == NO_TINTS || in_color == AMBIENT_AND_DIFFUSE || in_color == DIFFUSE),
-            mixes_specular: is_separate && shines && (is_multiplied || specular != 0),
+            mixes_specular: is_separate && shines && (is_multiplied || specular != 0 || !call.output(streams[1]).is_some_and(is_plain_bytes)),
         }
-    }
-
-    /// Those that have an output.
-    pub(super) fn each(state: &'a State, call: &Call<'a>) -> impl Iterator<Item = Self> {
-        let has_output = |&is_back: &bool| call.present.meets(StreamSet::of(&OUTPUTS[usize::from(is_back)]));
-        [false, true].into_iter().filter(has_output).map(|is_back| Self::new(state, call, is_back))
     }
 
     /// Whether the first (0) or second (1) vertex colour multiplies any of its terms.
@@ -82,12 +76,13 @@ impl<'a> Wanted<'a> {
     /// Whether only the light loop has a use for the first vertex colours, and can do without a plane
     /// of their alphas.
     #[inline(always)]
-    pub(super) fn takes_as_it_is(&self, colors: Format) -> bool {
+    pub(super) fn takes_as_it_is(&self, from: &View<'_, Shared>) -> bool {
+        let colors = from.format();
         let passes_alpha = match self.color {
             Some(to) if colors.is_bytes() && is_plain_bytes(to) => self.own_alpha(Term::Diffuse) == 1.0,
             to => colors == Format::F32x3 || !writes_alpha(to),
         };
-        !self.uses_tint(0) || !self.mixes_color && !self.mixes_specular && passes_alpha
+        !self.uses_tint(0) || !self.mixes_color && self.tint_of[Term::Specular as usize] == 0 && passes_alpha && !from.handling.srgb
     }
 
     /// The alpha of one of the material's colours, or 1 where a vertex colour replaces that.
@@ -104,7 +99,7 @@ impl<'a> Wanted<'a> {
 #[inline(always)]
 pub(super) fn fogs_specular(state: &State, call: &Call<'_>) -> bool {
     let fogs = |side: &Side, stream| {
-        side.material.secondary != Secondary::Opaque && writes_alpha(call.outputs.get(stream))
+        side.material.secondary != Secondary::Opaque && writes_alpha(call.output(stream))
     };
     state.fog.is_some()
         && (fogs(&state.front, Stream::SpecularOutput)
@@ -118,5 +113,5 @@ pub(super) fn writes_alpha(output: Option<Output<'_>>) -> bool {
 
 #[inline(always)]
 pub(super) fn is_plain_bytes(to: Output<'_>) -> bool {
-    matches!(to.format(), Format::Rgba8 | Format::Bgra8) && to.handling == Handling::PLAIN
+    matches!(to.format(), Format::Rgba8 | Format::Bgra8) && to.handling.is_plain()
 }

@@ -8,7 +8,7 @@ use crate::simd::{Backend, MAX_LANES, Register, Task};
 use crate::stages::geometry::{planar_normals, planar_positions};
 use crate::state::{NormalMatrix, Pose};
 use crate::stream::{Content, Stream};
-use crate::streams::{Elements, Exclusive, Handling, Input, Output, Planes, Shared, check_pair};
+use crate::streams::{Elements, Exclusive, Input, Output, Planes, Shared, check_pair};
 
 /// A matrix, ready to transform normals or positions on the same buffers and backends as a
 /// [`Shader`](crate::Shader).
@@ -75,7 +75,7 @@ impl Transform {
             Matrix::Clip(_) => (Stream::Positions, Content::FourFloatResults),
         };
         let (from, to, len) = check_pair((stream, &input), (results, &output))?;
-        let fills_planes = to.handling == Handling::PLAIN
+        let fills_planes = to.handling.is_plain()
             && to.channels_written() == 3 + usize::from(stream == Stream::Positions);
         if fills_planes
             && len >= MAX_LANES

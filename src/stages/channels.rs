@@ -4,7 +4,7 @@ use super::store::Channel;
 use super::tile::{Plane, Tile};
 use crate::math::srgb;
 use crate::simd::{Register, each};
-use crate::terms::color::settle;
+use crate::terms::color::{limits, settle};
 
 /// Sets one, three or four planes to constants.
 #[inline(always)]
@@ -33,7 +33,7 @@ pub(crate) fn multiply<R: Register>(
     stage!({
         for slot in tile.all() {
             let product = value.of(slot) * slot.get(factor);
-            slot.set(to, if let Some(clamps) = clamps { settle(product, clamps) } else { product });
+            slot.set(to, if let Some(clamps) = clamps { settle(product, limits(clamps)) } else { product });
         }
     });
 }

@@ -27,7 +27,7 @@ pub(crate) fn bounds<R: Register>(tile: &Tile<'_, R>, range: &Range<usize>, vert
     stage!({
         let (mut low, mut high) = ([R::splat(f32::MAX); 3], [R::splat(f32::MIN); 3]);
         for group in groups(tile, range) {
-            let Vec3(position) = vertices.position(&group);
+            let Vec3(position) = vertices.call_load(&group, true).position;
             low = each!(i < 3 => position[i].0[0].min(position[i].0[1].min(low[i])));
             high = each!(i < 3 => position[i].0[0].max(position[i].0[1].max(high[i])));
         }

@@ -6,9 +6,12 @@ use super::tile::{Plane, Slot, Tile};
 use crate::simd::{Pair, Register, each};
 use crate::streams::{Arrays, Exclusive, Span};
 
+#[derive(Clone, Copy)]
+pub(super) struct Slots<'a, R>(pub(super) [Slot<'a, R>; 2]);
+
 /// The same vertices, in the tile and in the caller's memory.
 pub(crate) struct Group<'a, R> {
-    slots: [Slot<'a, R>; 2],
+    pub(super) slots: Slots<'a, R>,
     pub(super) span: Span<R>,
 }
 
@@ -24,21 +27,21 @@ pub(super) fn groups<'a, R: Register>(
         move || {
             let span = (first < end).then_some(Span::new(first, end))?;
             first += 2 * R::LANES;
-            Some(Group { slots: slots(), span })
+            Some(Group { slots: Slots(slots()), span })
         },
     )
 }
 
-impl<R: Register> Group<'_, R> {
+impl<R: Register> Slots<'_, R> {
     /// `N` planes of the tile, from this one.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn load<const N: usize>(&self, first: Plane) -> [Pair<R>; N] {
-        each!(plane < N => Pair(each!(i < 2 => self.slots[i].channel(first, plane))))
+        each!(plane < N => Pair(each!(i < 2 => self.0[i].channel(first, plane))))
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn store<const N: usize>(&self, first: Plane, values: [Pair<R>; N]) {
-        let _ = each!(i < 2 => self.slots[i].store(first, each!(plane < N => values[plane].0[i])));
+        let _ = each!(i < 2 => self.0[i].store(first, each!(plane < N => values[plane].0[i])));
     }
 }
 
@@ -62,7 +65,7 @@ impl<Access, const N: usize> Location<'_, Access, N> {
     pub(super) fn load<R: Register>(&self, group: &Group<'_, R>) -> [Pair<R>; N] {
         match self.arrays.load(&group.span) {
             Some(values) => values,
-            None => group.load(self.plane),
+            None => group.slots.load(self.plane),
         }
     }
 }
@@ -71,7 +74,7 @@ impl<const N: usize> Location<'_, Exclusive, N> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn store<R: Register>(&self, group: &Group<'_, R>, values: [Pair<R>; N]) {
         if !self.arrays.store(&group.span, values) {
-            group.store(self.plane, values);
+            group.slots.store(self.plane, values);
         }
     }
 }

@@ -21,7 +21,10 @@ const MOST_PLANES: usize = 72;
 const MOST_CHANNELS: usize = 4;
 
 /// It leaves room in a 32 KB L1 cache for the streams, and in 32 KB of stack for the plan.
-const SCRATCH_BYTES: usize = 16 << 10;
+const SCRATCH_BYTES: usize = 17 << 10;
+
+/// The planes of each of the two [spare](Tile::spare) slots.
+pub(crate) const SPARE_PLANES: usize = 14;
 
 /// The index of a register in each slot. A vector or a colour is a plane and those after it.
 ///
@@ -53,7 +56,8 @@ impl Scratch {
     pub(crate) const UNSET: Self = Self([MaybeUninit::uninit(); _]);
 }
 
-/// It has at least one slot, and its scratch has room for the last to be as long as any can be.
+/// It has at least one slot, after the spare ones, and its scratch has room for the last to be as long
+/// as any can be.
 #[derive(Clone, Copy)]
 pub(crate) struct Tile<'a, R> {
     first: NonNull<R>,
@@ -70,7 +74,7 @@ impl<'a, R: Register> Tile<'a, R> {
         // An odd number spreads each plane over all the sets of the cache.
         let planes = if end == Plane::FIRST { 0 } else { end.index() | 1 };
         let (room, after_first) = (
-            SCRATCH_BYTES / size_of::<R>() - MOST_PLANES - MOST_CHANNELS,
+            SCRATCH_BYTES / size_of::<R>() - 2 * SPARE_PLANES - MOST_PLANES - MOST_CHANNELS,
             vertices.saturating_sub(1) / R::LANES,
         );
         // The light loop takes slots in pairs.
@@ -79,7 +83,9 @@ impl<'a, R: Register> Tile<'a, R> {
         } else {
             (room / planes + 1) & !1
         };
-        Self { first: initialized(scratch).cast(), planes, slots, scratch: PhantomData }
+        // SAFETY: the scratch is longer than the spare slots.
+        let first = unsafe { initialized(scratch).cast::<R>().add(2 * SPARE_PLANES) };
+        Self { first, planes, slots, scratch: PhantomData }
     }
 
     /// The most vertices that it holds.
@@ -105,6 +111,13 @@ impl<'a, R: Register> Tile<'a, R> {
             #[inline(always)]
             move |index| unsafe { Slot::new(first.add(index * planes)) },
         )
+    }
+
+    /// Two more slots, for what the light loop has no registers for.
+    #[inline(always)]
+    pub(crate) fn spare(&self) -> [Slot<'a, R>; 2] {
+        // SAFETY: see the type.
+        each!(i < 2 => unsafe { Slot::new(self.first.sub((i + 1) * SPARE_PLANES)) })
     }
 
     /// Each slot with the next. An odd last one is paired with itself, and then repeats for ever.

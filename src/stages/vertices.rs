@@ -37,9 +37,31 @@ pub(crate) struct Vertices<'a> {
     pub(crate) normals: Vectors<'a>,
 }
 
+/// A group's vertices, in the frame.
+pub(super) struct Framed<L> {
+    /// Zero if it was not asked for.
+    pub(super) position: Vec3<L>,
+    pub(super) raw_normal: Vec3<L>,
+    /// What follows the normal in a row.
+    pub(super) word: L,
+}
+
 impl Vertices<'_> {
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn position<R: Register>(&self, group: &Group<'_, R>) -> Vec3<Pair<R>> {
+    pub(super) fn load<R: Register>(&self, group: &Group<'_, R>, with_position: bool) -> Framed<Pair<R>> {
+        let (raw_normal, word) = self.raw_normal(group);
+        let position = if with_position { self.position(group) } else { Vec3([Pair::splat(0.0); 3]) };
+        Framed { position, raw_normal, word }
+    }
+
+    /// [`load`](Self::load), in the one copy that all but the hottest loops share.
+    #[inline(never)]
+    pub(super) fn call_load<R: Register>(&self, group: &Group<'_, R>, with_position: bool) -> Framed<Pair<R>> {
+        entered!(self.load(group, with_position))
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn position<R: Register>(&self, group: &Group<'_, R>) -> Vec3<Pair<R>> {
         let ((given, _), [matrix @ .., _]) =
             (self.positions.load(group), &self.state.frame.position_matrix);
         match self.state.frame.distortion {
@@ -52,7 +74,7 @@ impl Vertices<'_> {
 
     /// The normal before it is normalised, and the word that follows it in a row.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn raw_normal<R: Register>(&self, group: &Group<'_, R>) -> (Vec3<Pair<R>>, Pair<R>) {
+    fn raw_normal<R: Register>(&self, group: &Group<'_, R>) -> (Vec3<Pair<R>>, Pair<R>) {
         let ((given, word), matrix) = (self.normals.load(group), &self.state.frame.normal_matrix);
         let normal = match self.state.frame.distortion {
             Distortion::None => given,
@@ -63,14 +85,14 @@ impl Vertices<'_> {
         };
         (normal, word)
     }
+}
 
-    /// N. Unless it `is_exact`, its length may be 2⁻¹⁴ off.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn normal<R: Register>(&self, raw: Vec3<Pair<R>>, is_exact: bool) -> Vec3<Pair<R>> {
-        match self.state.setting.normals {
-            Normals::Normalized if is_exact => transform::normalize(raw),
-            Normals::Normalized => raw * raw.length_squared().rsqrt_estimate(),
-            _ => raw,
-        }
+/// N. Unless it `is_exact`, its length may be 2⁻¹⁴ off.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub(super) fn unit_normal<L: Lanes>(state: &State, raw: Vec3<L>, is_exact: bool) -> Vec3<L> {
+    match state.setting.normals {
+        Normals::Normalized if is_exact => transform::normalize(raw),
+        Normals::Normalized => raw * raw.length_squared().rsqrt_estimate(),
+        _ => raw,
     }
 }

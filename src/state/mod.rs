@@ -80,6 +80,12 @@ impl State {
         self.back.as_ref().unwrap_or(&self.front)
     }
 
+    /// Whether lighting does, with a highlight or without.
+    #[inline(always)]
+    pub(crate) fn needs_positions(&self, shines: bool) -> bool {
+        self.lights.any.at_point || shines && self.setting.viewer.is_point()
+    }
+
     /// Takes a matrix if it is rigid, which proves it valid too. Otherwise nothing changes.
     #[inline(always)]
     pub(crate) fn set_model_if_rigid(&mut self, model: &Matrix4) -> bool {

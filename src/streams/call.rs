@@ -27,6 +27,23 @@ impl<'a> Call<'a> {
         }
         Ok(Self { vertices, outputs, present: read.present.union(written.present), len })
     }
+
+    /// The same call, where it is known to have no other streams. Code that is inlined with this
+    /// never asks about them.
+    #[inline(always)]
+    pub(crate) fn within(&self, streams: StreamSet) -> Self {
+        Self { present: self.present.within(streams), ..*self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn input(&self, stream: Stream) -> Option<&'a View<'a, Shared>> {
+        if self.present.has(stream) { self.vertices.get(stream) } else { None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn output(&self, stream: Stream) -> Option<&'a View<'a, Exclusive>> {
+        if self.present.has(stream) { self.outputs.get(stream) } else { None }
+    }
 }
 
 /// Returns the length, which is the first output's.

@@ -93,6 +93,11 @@ pub(crate) struct Handling {
 
 impl Handling {
     pub(crate) const PLAIN: Self = Self { srgb: false, keep_alpha: false, add: false };
+
+    #[inline(always)]
+    pub(crate) fn is_plain(self) -> bool {
+        !(self.srgb | self.keep_alpha | self.add)
+    }
 }
 
 /// One field of an interleaved vertex, made by [`Format::at`].

@@ -81,13 +81,14 @@ pub(crate) fn expose<L: Lanes>(
     if let Some(surface) = surface { color * surface } else { color }
 }
 
-/// Clamps to [0, 1], or else keeps an overflow finite: +∞ saturates, and −∞ or NaN becomes 0.
+/// The least and the most that [`settle`] lets through, with clamping and without.
+pub(crate) const fn limits(clamp: bool) -> [f32; 2] {
+    if clamp { [0.0, 1.0] } else { [f32::NEG_INFINITY, f32::MAX] }
+}
+
+/// Stops at the most. NaN, and all that is not above the least, become 0.
 #[cfg_attr(not(unoptimized), inline(always))]
-pub(crate) fn settle<L: Lanes>(value: L, clamp: bool) -> L {
-    let zero = L::splat(0.0);
-    if clamp {
-        return value.max(zero).min(L::splat(1.0));
-    }
+pub(crate) fn settle<L: Lanes>(value: L, [least, most]: [f32; 2]) -> L {
     // Adding 0 turns −0 into +0. Which of them a sum ends as can depend on what was skipped.
-    (value + zero).keep(value.gt(L::splat(f32::NEG_INFINITY))).min(L::splat(f32::MAX))
+    (value + L::splat(0.0)).keep(value.gt(L::splat(least))).min(L::splat(most))
 }

@@ -11,7 +11,7 @@ use crate::simd::Lanes;
 use crate::state::Shape;
 use crate::stream::Stream;
 use crate::terms::attenuation::Reach;
-use crate::terms::color::{TINT_STREAMS, expose, settle, weigh};
+use crate::terms::color::{TINT_STREAMS, expose, limits, settle, weigh};
 use crate::terms::diffuse::{faded, lambert};
 use crate::terms::harmonics::harmonics;
 use crate::terms::ray::{Ray, exists};
@@ -168,7 +168,7 @@ impl Function<'_> {
                 );
 
                 let [color, specular] = self.colors().map(|(rgb, alpha)| {
-                    let settled = |value| settle(value, self.scene.clamps);
+                    let settled = |value| settle(value, limits(self.scene.clamps));
                     [Expr::vector(rgb.0.map(settled)), settled(alpha)]
                         .map(|value| printer.print(value))
                         .join(", ")

@@ -6,12 +6,15 @@
 //! general copies for the rest. All are this same code.
 
 mod shading;
+mod shape;
 mod surface;
 
 use core::ops::Range;
 
-pub(crate) use self::shading::{Alpha, Colors, Encoding, Reflected, SUM_PLANES, Shading, Target, Tint, sum_planes};
-use self::surface::{Shape, Surface};
+pub(crate) use self::shading::{Alpha, Bytes, Colors, Reflected, SUM_PLANES, Shading, Tint, sum_planes};
+use self::shading::{Apart, Lit};
+use self::shape::Shape;
+use self::surface::Surface;
 use super::group::groups;
 use super::tile::Tile;
 use super::vertices::Vertices;
@@ -50,6 +53,8 @@ impl<'a, R: Register> Pass<'a, R> {
         let state = self.vertices.state;
         match (state.lights.kinds, highlight) {
             _ if R::IS_FALLBACK || self.sides[0].is_back => Kinds::Any,
+            _ if self.sides[0].keeps_sums && !self.two_sided => Kinds::Any,
+            (_, Highlight::Phong) if self.sides[0].specular.is_used => Kinds::Any,
             (_, Highlight::Phong) if side.power.shows_everywhere() || state.diffuse_cap == 1.0 => {
                 Kinds::Any
             }
@@ -97,31 +102,48 @@ pub(crate) fn light<R: Register>(pass: &Pass<'_, R>) {
 #[cfg_attr(not(unoptimized), inline(always))]
 fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape) {
     align_frame();
-    let (count, is_general) = (1 + usize::from(shape.two_sided), shape.kinds == Kinds::Any);
+    let (count, apart) = (1 + usize::from(shape.two_sided), each!(side < 2 => Apart::new(&pass.tile, side)));
+    let (sides, shining) = (each!(side < 2 => pass.sides[side % count]), pass.shining(shape.two_sided));
+    let (lights, state) = (if shape.is_lone { &pass.lights[..1] } else { pass.lights }, pass.vertices.state);
+    let needs_positions = Surface::<R>::needs_positions(shape, state, shining.highlight);
+
     for group in groups(&pass.tile, &pass.range) {
-        let (sides, shining) = (each!(side < 2 => pass.sides[side % count]), pass.shining(shape.two_sided));
-        let lights = if shape.is_lone { &pass.lights[..1] } else { pass.lights };
         if let Some(upcoming) = pass.upcoming {
             upcoming.prefetch::<R>(2);
         }
-        let mut surface = Surface::new(shape, pass.vertices, sides, shining, &group);
-        if is_general && pass.resumes {
-            surface.sums = each!(side < 2 => sides[side].resume(&group));
+        let vertices = match shape.shares_code() {
+            true => pass.vertices.call_load(&group, needs_positions),
+            false => pass.vertices.load(&group, needs_positions),
+        };
+        let mut surface = Surface::new(shape, state, sides, shining, &vertices, apart);
+        if shape.is_general() && pass.resumes {
+            let _ = each!(side < 2 => if side < count {
+                surface.lit[side] = sides[side].resume(&group, &apart[side]);
+            });
         }
         for light in lights.chunks_exact(count) {
             surface.add(light);
         }
-        let is_last = !is_general || pass.is_last;
         let _ = each!(side < 2 => if side < count {
-            if !is_last || sides[side].keeps_sums {
-                sides[side].keep(&group, &surface.sums[side]);
-            }
-            if is_last {
-                let has = [shape.kinds >= Kinds::Ranged, shape.highlight != Highlight::None, pass.vertices.state.setting.clamp];
-                sides[side].finish(&group, &surface.sums[side], (pass.tint, surface.word), has);
+            let sums = Lit { group: &group, lit: surface.lit[side], apart: apart[side], word: vertices.word };
+            match shape.shares_code() {
+                true => call_finish(pass, sides[side], &sums),
+                false => sides[side].finish(shape, &sums, pass.tint, state.setting.clamp),
             }
         });
     }
+}
+
+#[inline(never)]
+fn call_finish<R: Register>(pass: &Pass<'_, R>, side: &Shading<'_>, sums: &Lit<'_, R>) {
+    entered!({
+        if !pass.is_last || side.keeps_sums {
+            side.keep(sums);
+        }
+        if pass.is_last {
+            side.finish(Shape::GENERAL, sums, pass.tint, pass.vertices.state.setting.clamp);
+        }
+    });
 }
 
 /// Aligns the caller's stack frame to a cache line, which LLVM does not do for spilled registers

@@ -1,17 +1,22 @@
 //! One side's sums of light, and the colours that the light loop makes of them.
 
+use super::shape::Shape;
 use crate::math::Vec3;
 use crate::math::matrix::finite;
 use crate::scene::Highlight;
 use crate::simd::{Lanes, Pair, Quad, Register, each};
 use crate::stages::fetch::unpack_rgb;
-use crate::stages::group::{Group, Location};
-use crate::stages::tile::Plane;
+use crate::stages::group::{Group, Location, Slots};
+use crate::stages::tile::{Plane, SPARE_PLANES, Tile};
 use crate::state::{PreparedLight, Side};
 use crate::streams::{Exclusive, Shared};
-use crate::terms::color::settle;
+use crate::terms::color::{limits, settle};
 
-/// What the loop does for one side. Its colour is `lit · tint + untinted + highlight`.
+/// What the loop does for one side.
+///
+/// Each light adds to one sum, `lit`, which stays in registers. A term that must not be multiplied
+/// by the same vertex colour as the diffuse light, or goes to another output, is [`Apart`]. The
+/// colour is `lit · tint + untinted + apart`.
 #[derive(Clone, Copy)]
 pub(crate) struct Shading<'a> {
     pub(crate) side: &'a Side,
@@ -23,17 +28,20 @@ pub(crate) struct Shading<'a> {
     /// What `lit` is before any light.
     pub(crate) unlit: Quad,
     pub(crate) is_tinted: bool,
-    /// What is then added to the tinted light.
     pub(crate) untinted: Quad,
-    /// The lights' ambient colours have a sum of their own, which is not tinted.
     pub(crate) ambient_is_apart: bool,
-    pub(crate) color_has_highlight: bool,
+    pub(crate) highlight_is_apart: bool,
+    /// The highlight is apart, and belongs to the colour.
+    pub(crate) adds_highlight: bool,
     pub(crate) highlight_has_alpha: bool,
-    /// Where [`Sums`] wait for the next pass, and if it `keeps_sums` for a later stage too.
+    /// Where the sums wait for the next pass, and if it `keeps_sums` for a later stage too.
     pub(crate) sums: Plane,
     pub(crate) keeps_sums: bool,
-    pub(crate) color: Target<'a>,
-    pub(crate) specular: Target<'a>,
+    pub(crate) color: Colors<'a, Exclusive>,
+    pub(crate) alpha: Alpha,
+    /// The loop writes this only as bytes.
+    pub(crate) specular: Bytes<'a, Exclusive>,
+    pub(crate) specular_alpha: Alpha,
 }
 
 /// A light, with its colours as one side reflects them.
@@ -45,45 +53,69 @@ pub(crate) struct Reflected<'a> {
     pub(super) specular: Quad,
 }
 
-/// The light that one side has received.
+/// One side's sums that stay in memory. Each means something only if its [`Shading`] says that it is
+/// apart.
 #[derive(Clone, Copy)]
-pub(crate) struct Sums<L> {
-    /// The diffuse light, and the ambient light unless that is apart.
-    pub(crate) lit: Vec3<L>,
-    pub(crate) ambient: Vec3<L>,
-    pub(crate) highlight: Vec3<L>,
-    pub(crate) highlight_alpha: L,
+pub(super) struct Apart<'a, R> {
+    slots: Slots<'a, R>,
+    pub(super) ambient: Plane,
+    pub(super) highlight: Plane,
+    pub(super) highlight_alpha: Plane,
 }
 
-/// In a tile, [`Sums`] are this many planes.
-pub(crate) const SUM_PLANES: usize = 10;
+impl<'a, R: Register> Apart<'a, R> {
+    const PLANES: usize = SPARE_PLANES / 2;
 
-/// The first plane of each of the [`Sums`] that start at this one.
+    #[inline(always)]
+    pub(super) fn new(tile: &Tile<'a, R>, side: usize) -> Self {
+        let [ambient, highlight, highlight_alpha, _] = sum_planes(Plane::FIRST.plus(side * Self::PLANES));
+        Self { slots: Slots(tile.spare()), ambient, highlight, highlight_alpha }
+    }
+
+    /// Adds `color · weight` to `N` planes.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn add<const N: usize>(&self, sum: Plane, color: [f32; N], weight: Pair<R>) {
+        let before = self.slots.load::<N>(sum);
+        self.slots.store(sum, each!(i < N => Pair::splat(color[i]).mul_add(weight, before[i])));
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn vector(&self, sum: Plane) -> Vec3<Pair<R>> {
+        Vec3(self.slots.load(sum))
+    }
+}
+
+/// In a tile, `lit` and the sums that are apart take this many planes.
+pub(crate) const SUM_PLANES: usize = 3 + SPARE_PLANES / 2;
+
+/// The first plane of `lit`, the ambient light, the highlight and its alpha.
 #[inline(always)]
 pub(crate) fn sum_planes(first: Plane) -> [Plane; 4] {
     each!(sum < 4 => first.plus(3 * sum))
 }
 
-/// What a colour is made of.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Encoding {
-    Rgba8,
-    Bgra8,
-    Floats,
-    /// There is no such colour.
-    None,
+/// Where an 8-bit colour of each vertex lies.
+#[derive(Clone, Copy)]
+pub(crate) struct Bytes<'a, Access> {
+    pub(crate) words: Location<'a, Access, 1>,
+    pub(crate) is_used: bool,
+    pub(crate) is_bgra: bool,
 }
 
-/// Where a colour of each vertex lies.
+impl<Access> Bytes<'_, Access> {
+    pub(crate) const UNUSED: Self = Self { words: Location::UNSET, is_used: false, is_bgra: false };
+}
+
+/// Where a colour of each vertex lies, if anywhere.
 #[derive(Clone, Copy)]
 pub(crate) struct Colors<'a, Access> {
-    pub(crate) encoding: Encoding,
-    pub(crate) words: Location<'a, Access, 1>,
+    pub(crate) bytes: Bytes<'a, Access>,
     pub(crate) floats: Location<'a, Access, 3>,
+    pub(crate) is_floats: bool,
 }
 
 impl<Access> Colors<'_, Access> {
-    pub(crate) const NONE: Self = Self { encoding: Encoding::None, words: Location::UNSET, floats: Location::UNSET };
+    pub(crate) const UNUSED: Self = Self { bytes: Bytes::UNUSED, floats: Location::UNSET, is_floats: false };
 }
 
 /// The vertex colour that multiplies the light.
@@ -94,36 +126,37 @@ pub(crate) struct Tint<'a> {
     pub(crate) follows_normal: bool,
 }
 
-/// Where a colour goes.
-#[derive(Clone, Copy)]
-pub(crate) struct Target<'a> {
-    pub(crate) colors: Colors<'a, Exclusive>,
-    /// That of 8-bit colours.
-    pub(crate) alpha: Alpha,
-}
-
-impl Target<'_> {
-    pub(crate) const NOWHERE: Self = Self { colors: Colors::NONE, alpha: Alpha::new(0.0, None) };
-}
-
+/// The alpha of an 8-bit output: a constant times any plane, unless it is taken from elsewhere.
 #[derive(Clone, Copy)]
 pub(crate) struct Alpha {
     factor: f32,
     plane: Option<Plane>,
-    is_highlights: bool,
-    /// The bits that it takes from a packed tint.
-    of_tint: u32,
+    /// All of a byte's bits, if it is that of the packed tint, or for a specular output the highlight's.
+    taken: u32,
 }
 
 impl Alpha {
-    pub(crate) const OF_HIGHLIGHT: Self = Self { is_highlights: true, ..Self::new(0.0, None) };
-    pub(crate) const OF_PACKED_TINT: Self = Self { of_tint: 0xFF << 24, ..Self::new(0.0, None) };
+    pub(crate) const TAKEN: Self = Self { taken: 0xFF << 24, ..Self::new(0.0, None) };
 
-    /// A constant, times any plane.
     #[inline(always)]
     pub(crate) const fn new(factor: f32, plane: Option<Plane>) -> Self {
-        Self { factor, plane, is_highlights: false, of_tint: 0 }
+        Self { factor, plane, taken: 0 }
     }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn of<R: Register>(&self, group: &Group<'_, R>) -> Pair<R> {
+        let factor = Pair::splat(self.factor);
+        if let Some(plane) = self.plane { factor * group.slots.load::<1>(plane)[0] } else { factor }
+    }
+}
+
+/// A group's vertices, and what the loop has summed for one of their sides.
+pub(super) struct Lit<'a, R> {
+    pub(super) group: &'a Group<'a, R>,
+    pub(super) lit: Vec3<Pair<R>>,
+    pub(super) apart: Apart<'a, R>,
+    /// What follows the normal in a row.
+    pub(super) word: Pair<R>,
 }
 
 impl Shading<'_> {
@@ -134,104 +167,84 @@ impl Shading<'_> {
         Reflected { light, ambient, diffuse, specular }
     }
 
+    /// Clears the sums that are apart, and returns `lit`.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn start<R: Register>(&self) -> Sums<Pair<R>> {
-        let zero = Pair::splat(0.0);
-        Sums {
-            lit: Vec3::uniform(self.unlit.as_array()),
-            ambient: Vec3([zero; 3]),
-            highlight: Vec3([zero; 3]),
-            highlight_alpha: zero,
+    pub(super) fn start<R: Register>(&self, shape: Shape, apart: &Apart<'_, R>) -> Vec3<Pair<R>> {
+        let (zero, shape) = (Pair::splat(0.0), if shape.shares_code() { Shape::GENERAL } else { shape });
+        if shape.has_ambient() && self.ambient_is_apart {
+            apart.slots.store(apart.ambient, [zero; 3]);
         }
+        if shape.shines() && self.highlight_is_apart {
+            apart.slots.store(apart.highlight, [zero; 4]);
+        }
+        Vec3::uniform(self.unlit.as_array())
     }
 
+    /// The inverse of [`keep`](Self::keep). It returns `lit`.
+    #[inline(never)]
+    pub(super) fn resume<R: Register>(&self, group: &Group<'_, R>, apart: &Apart<'_, R>) -> Vec3<Pair<R>> {
+        entered!({
+            let [lit, ambient, highlight, _] = sum_planes(self.sums);
+            apart.slots.store(apart.ambient, group.slots.load::<3>(ambient));
+            apart.slots.store(apart.highlight, group.slots.load::<4>(highlight));
+            Vec3(group.slots.load(lit))
+        })
+    }
+
+    /// Leaves the sums in the tile.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn resume<R: Register>(&self, group: &Group<'_, R>) -> Sums<Pair<R>> {
+    pub(super) fn keep<R: Register>(&self, Lit { group, lit, apart, .. }: &Lit<'_, R>) {
         let planes = sum_planes(self.sums);
-        let ([lit, ambient, highlight], [highlight_alpha]) =
-            (each!(sum < 3 => Vec3(group.load(planes[sum]))), group.load(planes[3]));
-        Sums { lit, ambient, highlight, highlight_alpha }
+        group.slots.store(planes[0], lit.0);
+        group.slots.store(planes[1], apart.slots.load::<3>(apart.ambient));
+        group.slots.store(planes[2], apart.slots.load::<4>(apart.highlight));
     }
 
+    /// Writes its colours.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn keep<R: Register>(&self, group: &Group<'_, R>, sums: &Sums<Pair<R>>) {
-        let planes = sum_planes(self.sums);
-        let _ = each!(sum < 3 => group.store(planes[sum], [sums.lit, sums.ambient, sums.highlight][sum].0));
-        group.store(planes[3], [sums.highlight_alpha]);
-    }
-
-    /// Writes its colours. `word` follows the normal. What a copy of the loop never sums, it does
-    /// not `have`: the ambient light, and the highlight.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn finish<R: Register>(
-        &self,
-        group: &Group<'_, R>,
-        sums: &Sums<Pair<R>>,
-        (tint, mut word): (&Tint<'_>, Pair<R>),
-        [has_ambient, has_highlight, clamps]: [bool; 3],
-    ) {
-        let mut color = sums.lit;
+    pub(super) fn finish<R: Register>(&self, shape: Shape, sums: &Lit<'_, R>, tint: &Tint<'_>, clamps: bool) {
+        let &Lit { group, lit: mut color, apart, mut word } = sums;
         if self.is_tinted {
-            let Colors { encoding, words, floats } = &tint.colors;
-            let tint = if *encoding == Encoding::Floats {
+            let Colors { bytes, floats, is_floats } = &tint.colors;
+            let tint = if *is_floats {
                 Vec3(floats.load(group))
             } else {
                 if !tint.follows_normal {
-                    [word] = words.load(group);
+                    [word] = bytes.words.load(group);
                 }
-                let [a, b] = each!(i < 2 => unpack_rgb(word.0[i], *encoding == Encoding::Bgra8).0);
+                let [a, b] = each!(i < 2 => unpack_rgb(word.0[i], bytes.is_bgra).0);
                 Vec3(each!(channel < 3 => Pair([a[channel], b[channel]])))
             };
             color = color.times_add(tint, Vec3::uniform(self.untinted.as_array()));
-            if has_ambient && self.ambient_is_apart {
-                color = color + sums.ambient;
+            if shape.has_ambient() && self.ambient_is_apart {
+                color = color + apart.vector(apart.ambient);
+            }
+            if shape.shines() && self.adds_highlight {
+                color = color + apart.vector(apart.highlight);
             }
         }
-        if has_highlight && self.color_has_highlight {
-            color = color + sums.highlight;
+
+        if self.color.bytes.is_used {
+            let taken = Pair(each!(i < 2 => word.0[i] & R::splat_bits(self.alpha.taken)));
+            self.color.bytes.write(group, color, self.alpha.of(group), Some(taken));
+        } else if self.color.is_floats {
+            self.color.floats.store(group, each!(i < 3 => settle(color.0[i], limits(clamps))));
         }
-        self.color.write(group, color, sums.highlight_alpha, word, [false, clamps]);
-        if has_highlight {
-            self.specular.write(group, sums.highlight, sums.highlight_alpha, word, [true, clamps]);
+        if shape.has_specular_output() && self.specular.is_used {
+            let alpha = &self.specular_alpha;
+            let alpha = if alpha.taken != 0 { apart.slots.load::<1>(apart.highlight_alpha)[0] } else { alpha.of(group) };
+            self.specular.write(group, apart.vector(apart.highlight), alpha, None);
         }
     }
 }
 
-impl Target<'_> {
+impl Bytes<'_, Exclusive> {
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn write<R: Register>(
-        &self,
-        group: &Group<'_, R>,
-        Vec3(color @ [r, g, b]): Vec3<Pair<R>>,
-        highlight_alpha: Pair<R>,
-        tint: Pair<R>,
-        [is_specular, clamps]: [bool; 2],
-    ) {
-        let Self { colors: Colors { encoding, words: to, floats }, alpha } = self;
-        match encoding {
-            Encoding::None => {}
-            Encoding::Floats => {
-                let values = match clamps {
-                    true => each!(i < 3 => settle(color[i], true)),
-                    false => each!(i < 3 => settle(color[i], false)),
-                };
-                floats.store(group, values);
-            }
-            Encoding::Rgba8 | Encoding::Bgra8 => {
- let is_bgra = *encoding == Encoding::Bgra8;
-                let mut a = Pair::<R>::splat(alpha.factor);
-                if let Some(plane) = alpha.plane {
-                    a = a * group.load::<1>(plane)[0];
-                }
-                if is_specular && alpha.is_highlights {
-                    a = highlight_alpha;
-                }
-                let words = each!(i < 2 => {
-                    let word = R::pack_unorm8([r.0[i], g.0[i], b.0[i], a.0[i]], is_bgra);
-                    if is_specular { word } else { word | (tint.0[i] & R::splat_bits(alpha.of_tint)) }
-                });
-                to.store(group, [Pair(words)]);
-            }
-        }
+    fn write<R: Register>(&self, group: &Group<'_, R>, Vec3([r, g, b]): Vec3<Pair<R>>, a: Pair<R>, more_bits: Option<Pair<R>>) {
+        let words = each!(i < 2 => {
+            let word = R::pack_unorm8([r.0[i], g.0[i], b.0[i], a.0[i]], self.is_bgra);
+            if let Some(bits) = more_bits { word | bits.0[i] } else { word }
+        });
+        self.words.store(group, [Pair(words)]);
     }
 }

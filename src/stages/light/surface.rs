@@ -3,12 +3,12 @@
 //! Leaving a light out stands for adding zero to each lane, so a vertex gets the same bits whether
 //! or not its neighbours let that happen.
 
-use super::shading::{Reflected, Shading, Sums};
+use super::shading::{Apart, Reflected, Shading};
+use super::shape::Shape;
 use crate::math::Vec3;
 use crate::scene::{Highlight, Normals};
 use crate::simd::{Lanes, Pair, Register, cold, each};
-use crate::stages::group::Group;
-use crate::stages::vertices::Vertices;
+use crate::stages::vertices::{Framed, unit_normal};
 use crate::state::{Kinds, PreparedLight, Side, State};
 use crate::terms::attenuation::Reach;
 use crate::terms::diffuse::{faded, lambert};
@@ -16,19 +16,9 @@ use crate::terms::ray::{Ray, exists};
 use crate::terms::specular::{Cosine, Sight};
 use crate::terms::{cone, power};
 
-/// What is a constant in each copy of the loop.
-#[derive(Clone, Copy)]
-pub(super) struct Shape {
-    pub(super) kinds: Kinds,
-    pub(super) highlight: Highlight,
-    pub(super) two_sided: bool,
-    /// There is exactly one light.
-    pub(super) is_lone: bool,
-}
-
 /// Vertices, and the light that they have received. Each array is the front and the back, or one
 /// side twice.
-pub(super) struct Surface<'a, L: Lanes> {
+pub(super) struct Surface<'a, R: Register> {
     shape: Shape,
     state: &'a State,
     sides: [&'a Shading<'a>; 2],
@@ -39,12 +29,11 @@ pub(super) struct Surface<'a, L: Lanes> {
     /// A directional light has one H for all vertices, and needs no sight.
     has_halfway: bool,
 
-    position: Vec3<L>,
-    normal: Vec3<L>,
-    sight: Sight<L>,
-    /// What follows the normal in a row.
-    pub(super) word: L,
-    pub(super) sums: [Sums<L>; 2],
+    position: Vec3<Pair<R>>,
+    normal: Vec3<Pair<R>>,
+    sight: Sight<Pair<R>>,
+    pub(super) lit: [Vec3<Pair<R>>; 2],
+    apart: [Apart<'a, R>; 2],
 }
 
 /// A highlight that shows in at least one lane.
@@ -57,26 +46,33 @@ struct Glint<L: Lanes> {
     falloff: Option<L>,
 }
 
-impl<'a, R: Register> Surface<'a, Pair<R>> {
-    /// The group's vertices, before any light.
+impl<'a, R: Register> Surface<'a, R> {
+    /// Whether a pass has any use for positions.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn needs_positions(shape: Shape, state: &State, highlight: Highlight) -> bool {
+        match shape.is_general() {
+            true => state.needs_positions(highlight != Highlight::None),
+            false => shape.has_points() || shape.highlight == Highlight::Phong && state.setting.viewer.is_point(),
+        }
+    }
+
+    /// The vertices, before any light.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn new(
         shape: Shape,
-        vertices: &Vertices<'a>,
+        state: &'a State,
         sides: [&'a Shading<'a>; 2],
         &Shading { side, highlight, .. }: &Shading<'a>,
-        group: &Group<'_, R>,
+        &Framed { position, raw_normal: raw, .. }: &Framed<Pair<R>>,
+        apart: [Apart<'a, R>; 2],
     ) -> Self {
-        let (state, zero) = (vertices.state, Vec3([Pair::<R>::splat(0.0); 3]));
-        let (is_general, is_blinn) = (shape.kinds == Kinds::Any, shape.highlight == Highlight::Blinn);
-        let has_points = shape.kinds != Kinds::Directional;
-        let shines = if is_general { highlight } else { shape.highlight } != Highlight::None;
+        let (is_general, has_points) = (shape.is_general(), shape.has_points());
+        let (is_blinn, zero) = (shape.highlight == Highlight::Blinn, Vec3([Pair::<R>::splat(0.0); 3]));
+        let shines = if is_general { highlight != Highlight::None } else { shape.shines() };
         let is_local = (has_points || !is_blinn) && state.setting.viewer.is_point();
         let has_halfway = is_blinn && !is_local && !(is_general && side.shows_without_a_normal());
 
-        let (raw, word) = vertices.raw_normal(group);
         let raw = if is_general && !shape.two_sided && sides[0].is_back { -raw } else { raw };
-        let position = if has_points || shines && is_local { vertices.position(group) } else { zero };
         let mut sight = Sight { vector: zero, exists: zero.0[0].gt(zero.0[0]), squared: zero.0[0] };
         if shines && (has_points || !has_halfway) {
             let viewer = Vec3::uniform(state.viewer.as_array());
@@ -86,9 +82,9 @@ impl<'a, R: Register> Surface<'a, Pair<R>> {
                 false => Sight::phong(to_viewer, raw, state.setting.normals == Normals::Normalized),
             };
         }
-        let normal = vertices.normal(raw, is_blinn && !is_general || state.has_blinn);
-        let sums = each!(i < 2 => sides[i].start());
-        Self { shape, state, sides, side, shines, has_halfway, position, normal, sight, word, sums }
+        let normal = unit_normal(state, raw, is_blinn && !is_general || state.has_blinn);
+        let lit = each!(i < 2 => if i == 0 || shape.two_sided { sides[i].start(shape, &apart[i]) } else { zero });
+        Self { shape, state, sides, side, shines, has_halfway, position, normal, sight, lit, apart }
     }
 
     /// One light, as each side reflects it.
@@ -96,7 +92,7 @@ impl<'a, R: Register> Surface<'a, Pair<R>> {
     pub(super) fn add(&mut self, colors: &[Reflected<'_>]) {
         let light = colors[0].light;
         let is_point =
-            self.shape.kinds != Kinds::Directional && (self.shape.is_lone || light.shape.at_point);
+            self.shape.has_points() && (self.shape.is_lone || light.shape.at_point);
         let glint = match is_point {
             true => self.add_point(light, colors),
             false => self.add_directional(light, colors),
@@ -124,7 +120,7 @@ impl<'a, R: Register> Surface<'a, Pair<R>> {
             return None;
         }
         self.add_diffuse(colors, along_normal, None);
-        let falloff = (self.shape.kinds != Kinds::Directional).then_some(Pair::splat(1.0));
+        let falloff = (self.shape.has_points()).then_some(Pair::splat(1.0));
         match self.has_halfway {
             true if self.shines && light.has_axis => {
                 let base = self.normal.dot(Vec3::uniform(light.axis.as_array()));
@@ -148,7 +144,7 @@ impl<'a, R: Register> Surface<'a, Pair<R>> {
         let ray = Ray::to_point(Vec3::uniform(light.place.as_array()), self.position);
         let (squared, along_normal) =
             (ray.distance_squared.expect("a point's"), self.normal.dot(ray.to_light));
-        let has_ambient = kinds >= Kinds::Ranged && light.shape.ambient;
+        let has_ambient = self.shape.has_ambient() && light.shape.ambient;
         let (faces, reaches) = (self.faces(along_normal), attenuation.reaches(squared));
         let may_light = match kinds {
             Kinds::Any if two_sided || has_ambient => Pair::<R>::any(reaches),
@@ -161,7 +157,7 @@ impl<'a, R: Register> Surface<'a, Pair<R>> {
         }
 
         let inverse = squared.rsqrt_estimate();
-        let mut falloff = attenuation.inverse_polynomial(squared, inverse, kinds >= Kinds::Ranged);
+        let mut falloff = attenuation.inverse_polynomial(squared, inverse, self.shape.has_ambient());
         if kinds == Kinds::Ranged {
             falloff = attenuation.windowed(falloff, squared, Reach::Hard);
         } else if kinds == Kinds::Any {
@@ -186,23 +182,23 @@ impl<'a, R: Register> Surface<'a, Pair<R>> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn add_ambient(&mut self, colors: &[Reflected<'_>], falloff: Pair<R>) {
         let _ = each!(side < 2 => if let Some(light) = colors.get(side) {
-            let (color, sums) = (Vec3::uniform(light.ambient.as_array()), &mut self.sums[side]);
+            let ([r, g, b, _], apart) = (*light.ambient.as_array(), &self.apart[side]);
             if self.sides[side].ambient_is_apart {
                 cold();
-                sums.ambient = color.mul_add(falloff, sums.ambient);
+                apart.add(apart.ambient, [r, g, b], falloff);
             } else {
-                sums.lit = color.mul_add(falloff, sums.lit);
+                self.lit[side] = Vec3::uniform(&[r, g, b]).mul_add(falloff, self.lit[side]);
             }
         });
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn add_diffuse(&mut self, colors: &[Reflected<'_>], cosine: Pair<R>, falloff: Option<Pair<R>>) {
-        let may_cap = self.shape.kinds == Kinds::Any || self.shape.highlight != Highlight::Phong;
+        let may_cap = self.shape.is_general() || self.shape.highlight != Highlight::Phong;
         let cap = may_cap.then_some(Pair::splat(self.state.diffuse_cap));
         let _ = each!(side < 2 => if let Some(light) = colors.get(side) {
             let weight = lambert(if side == 0 { cosine } else { -cosine }, falloff, cap);
-            self.sums[side].lit = Vec3::uniform(light.diffuse.as_array()).mul_add(weight, self.sums[side].lit);
+            self.lit[side] = Vec3::uniform(light.diffuse.as_array()).mul_add(weight, self.lit[side]);
         });
     }
 
@@ -245,7 +241,7 @@ impl<'a, R: Register> Surface<'a, Pair<R>> {
         let shows = match ray.distance_squared {
             _ if is_blinn => shows & cosine.has_halfway(ray),
             // Where 0⁰ is 1, the zero base of a light that is on the vertex would show.
-            Some(squared) if self.shape.kinds == Kinds::Any && self.side.power.shows_everywhere() => shows & exists(squared),
+            Some(squared) if self.shape.is_general() && self.side.power.shows_everywhere() => shows & exists(squared),
             _ => shows,
         };
         Some(Glint { shows, twice_base: cosine.twice(), along_normal, falloff })
@@ -266,11 +262,15 @@ impl<'a, R: Register> Surface<'a, Pair<R>> {
         let _ = each!(side < 2 => if let Some(light) = colors.get(side) {
             let faces = self.faces(if side == 0 { along_normal } else { -along_normal });
             let weight = if self.shape.two_sided { weight.keep(faces) } else { weight };
-            let (color, sums) = (light.specular.as_array(), &mut self.sums[side]);
-            sums.highlight = Vec3::uniform(color).mul_add(weight, sums.highlight);
-            if self.sides[side].highlight_has_alpha {
-                cold();
-                sums.highlight_alpha = Pair::splat(color[3]).mul_add(weight, sums.highlight_alpha);
+            let ([r, g, b, a], apart) = (*light.specular.as_array(), &self.apart[side]);
+            if self.sides[side].highlight_is_apart {
+                apart.add(apart.highlight, [r, g, b], weight);
+                if self.sides[side].highlight_has_alpha {
+                    cold();
+                    apart.add(apart.highlight_alpha, [a], weight);
+                }
+            } else {
+                self.lit[side] = Vec3::uniform(&[r, g, b]).mul_add(weight, self.lit[side]);
             }
         });
     }
