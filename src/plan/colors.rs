@@ -175,7 +175,7 @@ impl<'a> Plan<'a> {
     fn pass_on(&mut self, inputs: &Inputs<'a>, from: Option<Plane>, output: Output<'a>, opacity: Opacity) {
         let (to, clamps) = (self.workspace(), Some(inputs.vertices.state.setting.clamp));
         match from {
-            None => self.push(Step::Fill { to, channels: 3, value: [0.0; 4] }),
+            None => self.push(Step::Fill { to, channels: 3, value: 0.0 }),
             Some(from) => {
                 for [to, factor] in (0..3).map(|channel| [to.plus(channel), from.plus(channel)]) {
                     self.push(Step::Multiply { to, value: Channel::Constant(1.0), factor, clamps });

@@ -36,7 +36,7 @@ impl<'a> Plan<'a> {
             (false, 4, Channel::Plane(plane)) => (plane, 4),
             (false, 4, Channel::Constant(value)) => {
                 let to = self.workspace().plus(3);
-                self.push(Step::Fill { to, channels: 1, value: [value; 4] });
+                self.push(Step::Fill { to, channels: 1, value });
                 (to, 4)
             }
             (false, channels, _) => (first, channels),

@@ -2,13 +2,13 @@
 
 use core::ops::Range;
 
-use super::{Lighting, Output, Plan, Step};
+use super::{Lighting, Plan, Step};
 use crate::scene::ClipSummary;
 use crate::simd::{Backend, MAX_LANES, Register, Task};
 use crate::stages::geometry::{ClipOutputs, Sink};
 use crate::stages::tile::{Plane, Scratch, Tile};
-use crate::stages::{channels, entered, fetch, geometry, mix, store};
-use crate::streams::{Elements, Exclusive, Shared, Strip, Upcoming, View};
+use crate::stages::{channels, fetch, geometry, mix, store};
+use crate::streams::{Shared, Upcoming, View};
 
 /// The vertices that share one choice of lights. Fewer have a tighter box, but choose more often.
 const CULLED_TILE: usize = 128;
@@ -16,7 +16,22 @@ const CULLED_TILE: usize = 128;
 /// A call with no more vertices than this is likely to find them in the L2 cache.
 const CACHED_VERTICES: usize = 8192;
 
+/// How far ahead the vertices are asked for, unless a tile is shorter.
+const LEAD: usize = 512;
+
 impl Plan<'_> {
+    #[inline(never)]
+    fn upcoming(&self, lighting: Option<&Lighting<'_>>, vertex: usize) -> Upcoming {
+        let mut upcoming = Upcoming::default();
+        if let Some(Lighting { inputs, .. }) = lighting {
+            let rows = [&inputs.vertices.positions.rows, &inputs.vertices.normals.rows];
+            rows.iter().filter_map(|rows| rows.address(vertex)).for_each(|address| upcoming.add(address));
+        }
+        let streams = self.steps.as_slice().iter().filter_map(Step::stream);
+        streams.filter_map(|stream| stream.address(vertex)).for_each(|address| upcoming.add(address));
+        upcoming
+    }
+
     /// Returns the summary of the clip codes, if it was asked for one.
     #[inline(always)]
     pub(crate) fn run(&self, backend: Backend, lighting: Option<&Lighting<'_>>, vertices: usize) -> ClipSummary {
@@ -37,7 +52,7 @@ impl Task for Run<'_, '_, '_> {
     fn run<R: Register>(self) -> ClipSummary {
         let Self { plan, lighting, vertices } = self;
         match lighting {
-            Some(lighting) if plan.free == Plane::FIRST && !lighting.inputs.vertices.state.lights.are_many => {
+            Some(lighting) if plan.free == Plane::FIRST && vertices <= CACHED_VERTICES && !lighting.inputs.vertices.state.lights.are_many => {
                 run_unstaged::<R>(lighting, vertices);
                 ClipSummary::EMPTY
             }
@@ -66,7 +81,7 @@ fn run_tiles<R: Register>(plan: &Plan<'_>, lighting: Option<&Lighting<'_>>, vert
         let (left, most) = (vertices - start, longest.capacity());
         let count = if left <= most { left } else { most.min(left - MAX_LANES) };
         if vertices > CACHED_VERTICES {
-            upcoming.insert(Upcoming::default()).set(plan.steps.as_slice().iter().filter_map(Step::stream), start + count);
+            upcoming = Some(plan.upcoming(lighting, start + count.min(LEAD)));
         }
         let (tile, range) = (longest.holding(count), start..start + count);
         summary = summary.merge(run_steps(plan, lighting, &tile, &range, upcoming.as_ref()));
@@ -89,13 +104,13 @@ fn run_steps<R: Register>(
     for step in plan.steps.as_slice() {
         match *step {
             Step::Fetch { from, to, channels } => {
-                entered!(fetch::fetch(tile, from.elements(range), from.format(), to, channels))
+                fetch::fetch(tile, from.elements(range), from.format(), to, channels)
             }
             Step::Unpack { plane, is_bgra } => fetch::unpack(tile, plane, is_bgra),
             Step::Project { from, to, matrix } => geometry::project(tile, from, to, matrix),
             Step::Divide { from, to } => geometry::divide(tile, from, to),
             Step::Clip { from, projection, ref to } => {
-                summary = entered!(geometry::clip(tile, from, projection, &strips(to, range)))
+                summary = geometry::clip(tile, from, projection, to, range)
             }
             Step::Fog { from, to, matrix, fog } => geometry::fog(tile, from, to, matrix, fog),
             Step::EyeNormals { from, to, matrix, normalize } => {
@@ -109,15 +124,15 @@ fn run_steps<R: Register>(
                 let inputs = &lighting().inputs;
                 mix::mix(tile, inputs.vertices.state, blend, &inputs.ingredients, to)
             }
-            Step::Fill { to, channels, ref value } => channels::fill(tile, to, channels, value),
+            Step::Fill { to, channels, value } => channels::fill(tile, to, &[value; 3][..channels]),
             Step::Multiply { to, value, factor, clamps } => channels::multiply(tile, to, value, factor, clamps),
             Step::Srgb { first, channels, encodes } => channels::srgb(tile, first, channels, encodes),
             Step::Accumulate { sum, more, channels } => channels::accumulate(tile, sum, more, channels),
             Step::Pack { color, alpha, is_bgra } => store::pack(tile, color, alpha, is_bgra),
             Step::StoreFloats { to, channels, from } => {
-                entered!(store::floats(tile, to.elements(range), channels, from))
+                store::floats(tile, to.elements(range), channels, from)
             }
-            Step::StoreBytes { to, from } => entered!(store::bytes(tile, strip(to, range), from)),
+            Step::StoreBytes { to, from } => store::bytes(tile, to.strip(range), from),
         }
     }
     summary
@@ -137,22 +152,4 @@ impl Step<'_> {
             _ => None,
         }
     }
-}
-
-/// The elements of an output that is not planar.
-#[inline(always)]
-fn strip<'a>(output: Output<'a>, range: &Range<usize>) -> Strip<'a, Exclusive> {
-    let Elements::Strip(strip) = output.elements(range) else { unreachable!("it is not planar") };
-    strip
-}
-
-#[inline(always)]
-fn strips<'a>(outputs: &ClipOutputs<Output<'a>>, range: &Range<usize>) -> ClipOutputs<Strip<'a, Exclusive>> {
-    let sink = |sink| match sink {
-        Sink::Nowhere => Sink::Nowhere,
-        Sink::Tile(plane) => Sink::Tile(plane),
-        Sink::Caller(output) => Sink::Caller(strip(output, range)),
-    };
-    let &ClipOutputs { clip, window, codes, summary } = outputs;
-    ClipOutputs { clip: sink(clip), window: sink(window), codes: codes.map(|codes| strip(codes, range)), summary }
 }

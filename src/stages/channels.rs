@@ -3,19 +3,17 @@
 use super::store::Channel;
 use super::tile::{Plane, Tile};
 use crate::math::srgb;
-use crate::simd::{Register, each};
+use crate::simd::Register;
 use crate::terms::color::{limits, settle};
 
-/// Sets one, three or four planes to constants.
-#[inline(always)]
-pub(crate) fn fill<R: Register>(tile: &Tile<'_, R>, to: Plane, channels: usize, value: &[f32; 4]) {
-    stage!((channels, [3, 1, 4]), {
-        let values = each!(i < 4 => R::splat(value[i]));
-        for slot in tile.all() {
-            match channels {
-                1 => slot.set(to, values[0]),
-                3 => slot.store(to, each!(i < 3 => values[i])),
-                _ => slot.store(to, values),
+/// Sets planes to constants.
+#[inline(never)]
+pub(crate) fn fill<R: Register>(tile: &Tile<'_, R>, to: Plane, values: &[f32]) {
+    entered!({
+        for (channel, &value) in values.iter().enumerate() {
+            let plane = to.plus(channel);
+            for slot in tile.all() {
+                slot.set(plane, R::splat(value));
             }
         }
     });
@@ -30,7 +28,7 @@ pub(crate) fn multiply<R: Register>(
     factor: Plane,
     clamps: Option<bool>,
 ) {
-    stage!({
+    entered!({
         for slot in tile.all() {
             let product = value.of(slot) * slot.get(factor);
             slot.set(to, if let Some(clamps) = clamps { settle(product, limits(clamps)) } else { product });
@@ -41,7 +39,7 @@ pub(crate) fn multiply<R: Register>(
 /// Encodes or decodes sRGB where it lies.
 #[inline(always)]
 pub(crate) fn srgb<R: Register>(tile: &Tile<'_, R>, first: Plane, channels: usize, encodes: bool) {
-    stage!((encodes, [false, true]), {
+    entered!({
         for plane in (0..channels).map(|channel| first.plus(channel)) {
             for slot in tile.all() {
                 let value = slot.get(plane);
@@ -62,7 +60,7 @@ pub(crate) fn accumulate<R: Register>(
     more: Plane,
     channels: usize,
 ) {
-    stage!({
+    entered!({
         for (sum, more) in (0..channels).map(|channel| (sum.plus(channel), more.plus(channel))) {
             for slot in tile.all() {
                 // In this order a NaN that was already there stays one.

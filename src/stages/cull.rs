@@ -24,7 +24,7 @@ pub(crate) type Bounds = [[f32; 3]; 2];
 /// The box around a tile's positions. NaN coordinates, which no range reaches, are left out.
 #[inline(always)]
 pub(crate) fn bounds<R: Register>(tile: &Tile<'_, R>, range: &Range<usize>, vertices: &Vertices<'_>) -> Bounds {
-    stage!({
+    entered!({
         let (mut low, mut high) = ([R::splat(f32::MAX); 3], [R::splat(f32::MIN); 3]);
         for group in groups(tile, range) {
             let Vec3(position) = vertices.call_load(&group, true).position;
@@ -48,7 +48,7 @@ fn least<R: Register>(lanes: R) -> f32 {
 /// A bit for each of the first [`LIGHTS_AT_ONCE`] spheres that may reach into the box.
 #[inline(always)]
 pub(crate) fn reaching<R: Register>(spheres: &[Spheres], bounds: &Bounds) -> u64 {
-    stage!({
+    entered!({
         let (low, high, mut far) =
             (Vec3::<R>::uniform(&bounds[0]), Vec3::<R>::uniform(&bounds[1]), 0);
         for (index, block) in spheres.iter().take(LIGHTS_AT_ONCE / MAX_LANES).enumerate() {

@@ -3,7 +3,7 @@
 use super::tile::{Plane, Tile};
 use crate::math::Vec3;
 use crate::simd::{Register, each};
-use crate::streams::{Elements, Format, Planes, Shared, Strip};
+use crate::streams::{Elements, Format, Shared, Strip};
 
 /// Decodes the first `channels` of each element into the planes from `to`. An 8-bit colour stays
 /// packed in one plane.
@@ -17,36 +17,23 @@ pub(crate) fn fetch<R: Register>(
 ) {
     match elements {
         Elements::Strip(strip) => match format {
-            Format::F32x3 => floats::<R, 3, 12, 16>(tile, strip, to),
-            Format::F32x4 | Format::Homogeneous if channels == 4 => {
-                floats::<R, 4, 16, 16>(tile, strip, to)
-            }
-            Format::F32x4 | Format::Homogeneous => floats::<R, 3, 16, 16>(tile, strip, to),
-            Format::F32 | Format::Rgba8 | Format::Bgra8 => floats::<R, 1, 4, 4>(tile, strip, to),
+            Format::F32x4 | Format::Homogeneous if channels == 4 => floats::<R, 4, 16, 16>(tile, strip, to),
+            Format::F32x3 | Format::F32x4 | Format::Homogeneous => floats::<R, 3, 12, 16>(tile, strip, to),
+            Format::F32 | Format::Rgba8 | Format::Bgra8 => words(tile, strip, to),
             Format::Snorm8x3 => snorm8(tile, strip, to),
-            Format::Snorm16x3 | Format::Sint16x3 => {
-                int16(tile, strip, to, format == Format::Snorm16x3)
-            }
+            Format::Snorm16x3 | Format::Sint16x3 => int16(tile, strip, to, format == Format::Snorm16x3),
             Format::U8 => unreachable!("it is for outputs only"),
         },
-        Elements::Planes(from) => match channels {
-            3 => planes::<R, 3>(tile, from, to),
-            4 => planes::<R, 4>(tile, from, to),
-            _ => planes::<R, 1>(tile, from, to),
-        },
-        Elements::Constant(value) => super::channels::fill(tile, to, channels, &value),
+        Elements::Planes(from) => {
+            (0..channels).for_each(|channel| words(tile, from.strip(channel), to.plus(channel)))
+        }
+        Elements::Constant(value) => super::channels::fill(tile, to, &value[..channels]),
     }
 }
 
-#[inline(always)]
-fn planes<R: Register, const N: usize>(tile: &Tile<'_, R>, from: Planes<'_, Shared>, to: Plane) {
-    stage!({
-        from.read::<R, N, _>(
-            tile.all(),
-            #[inline(always)]
-            |slot, values| slot.store(to, values),
-        )
-    });
+#[inline(never)]
+fn words<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) {
+    floats::<R, 1, 4, 4>(tile, strip, to);
 }
 
 #[inline(always)]
@@ -55,7 +42,7 @@ fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
     strip: Strip<'_, Shared>,
     to: Plane,
 ) {
-    stage!({
+    entered!({
         strip.read::<R, BYTES, ROW, _>(
             tile.all(),
             #[inline(always)]
@@ -67,7 +54,7 @@ fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
 /// From a plane of 8-bit colours to four of floats, of which it is the first.
 #[inline(always)]
 pub(crate) fn unpack<R: Register>(tile: &Tile<'_, R>, plane: Plane, is_bgra: bool) {
-    stage!({
+    entered!({
         for slot in tile.all() {
             let word = slot.get(plane);
             let Vec3([r, g, b]) = unpack_rgb(word, is_bgra);
@@ -106,7 +93,7 @@ impl Byte {
 
 #[inline(always)]
 fn snorm8<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) {
-    stage!({
+    entered!({
         strip.read::<R, 3, 4, _>(
             tile.all(),
             #[inline(always)]
@@ -119,7 +106,7 @@ fn snorm8<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) 
 
 #[inline(always)]
 fn int16<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane, is_snorm: bool) {
-    stage!((is_snorm, [false, true]), {
+    entered!({
         strip.read::<R, 6, 8, _>(
             tile.all(),
             #[inline(always)]

@@ -1,14 +1,16 @@
 //! Positions and normals: into eye and clip space, and what follows from those.
 
+use core::ops::Range;
+
 use bytemuck::cast;
 
 use super::tile::{Plane, Slot, Tile};
 use crate::math::Vec3;
 use crate::math::matrix::Matrix4;
 use crate::scene::ClipSummary;
-use crate::simd::{Register, each};
+use crate::simd::{Lanes, Register, each};
 use crate::state::Clip;
-use crate::streams::{Exclusive, Planes, Shared, Strip};
+use crate::streams::{Exclusive, Planes, Shared, View, Writer};
 use crate::terms::clip;
 use crate::terms::fog::FogConstants;
 use crate::terms::transform::{self, Pattern};
@@ -23,13 +25,13 @@ pub(crate) struct Positions {
 impl Positions {
     #[inline(always)]
     fn of<R: Register>(self, slot: Slot<'_, R>) -> (Vec3<R>, Option<R>) {
-        (slot.vector(self.x), if self.has_w { Some(slot.channel(self.x, 3)) } else { None })
+        (slot.vector(self.x), Some(if self.has_w { slot.channel(self.x, 3) } else { R::splat(1.0) }))
     }
 }
 
 /// A normal as it is written: through a matrix, and finite.
 #[inline(always)]
-fn written_normal<R: Register>(normal: Vec3<R>, matrix: &[[f32; 4]; 3], normalize: bool) -> [R; 4] {
+fn written_normal<R: Lanes<Scalar = f32>>(normal: Vec3<R>, matrix: &[[f32; 4]; 3], normalize: bool) -> [R; 4] {
     let raw = transform::linear(normal, matrix, Pattern::Full);
     let Vec3(result) = if normalize { transform::normalize(raw) } else { raw };
     // A normal too long to square becomes zero.
@@ -39,7 +41,7 @@ fn written_normal<R: Register>(normal: Vec3<R>, matrix: &[[f32; 4]; 3], normaliz
 
 /// A position as it is written: through a matrix, and finite.
 #[inline(always)]
-fn written_position<R: Register>((position, w): (Vec3<R>, Option<R>), matrix: &Matrix4) -> [R; 4] {
+fn written_position<R: Lanes<Scalar = f32>>((position, w): (Vec3<R>, Option<R>), matrix: &Matrix4) -> [R; 4] {
     each!(row < 4 => transform::projective(position, w, matrix, row).finite())
 }
 
@@ -50,7 +52,7 @@ pub(crate) fn eye_normals<R: Register>(
     matrix: &[[f32; 4]; 3],
     normalize: bool,
 ) {
-    stage!({
+    entered!({
         let matrix = *matrix;
         for slot in tile.all() {
             slot.store(to, written_normal(slot.vector(from), &matrix, normalize));
@@ -61,7 +63,7 @@ pub(crate) fn eye_normals<R: Register>(
 /// Takes the positions through a 4×4 matrix, into four planes.
 #[inline(always)]
 pub(crate) fn project<R: Register>(tile: &Tile<'_, R>, from: Positions, to: Plane, matrix: &Matrix4) {
-    stage!({
+    entered!({
         let matrix = *matrix;
         for slot in tile.all() {
             slot.store(to, written_position(from.of(slot), &matrix));
@@ -77,7 +79,7 @@ pub(crate) fn planar_normals<R: Register>(
     to: Planes<'_, Exclusive>,
     matrix: &[[f32; 4]; 3],
 ) {
-    stage!({
+    entered!({
         let matrix = *matrix;
         to.map_from::<R, 3>(
             from,
@@ -94,7 +96,7 @@ pub(crate) fn planar_positions<R: Register>(
     to: Planes<'_, Exclusive>,
     matrix: &Matrix4,
 ) {
-    stage!({
+    entered!({
         let matrix = *matrix;
         to.map_from::<R, 4>(
             from,
@@ -107,7 +109,7 @@ pub(crate) fn planar_positions<R: Register>(
 /// Divides three planes by the fourth.
 #[inline(always)]
 pub(crate) fn divide<R: Register>(tile: &Tile<'_, R>, from: Plane, to: Plane) {
-    stage!({
+    entered!({
         for slot in tile.all() {
             slot.store(to, transform::divide(slot.vector(from), slot.channel(from, 3)).0);
         }
@@ -122,23 +124,34 @@ pub(crate) enum Sink<Caller> {
     Caller(Caller),
 }
 
-impl Sink<Strip<'_, Exclusive>> {
+impl<'a> Sink<&'a View<'a, Exclusive>> {
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn write<R: Register>(&self, index: usize, slot: Slot<'_, R>, values: [R; 4]) {
+    fn writer<R: Register>(self, range: &Range<usize>) -> Sink<Writer<'a, R, 16>> {
+        match self {
+            Self::Nowhere => Sink::Nowhere,
+            Self::Tile(plane) => Sink::Tile(plane),
+            Self::Caller(view) => Sink::Caller(view.strip(range).writer()),
+        }
+    }
+}
+
+impl<R: Register> Sink<Writer<'_, R, 16>> {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn write(&self, index: usize, slot: Slot<'_, R>, values: [R; 4]) {
         match self {
             Self::Nowhere => {}
             Self::Tile(plane) => slot.store(*plane, values),
-            Self::Caller(strip) => strip.write::<R, 16>(index, values),
+            Self::Caller(writer) => writer.write(index, values),
         }
     }
 }
 
 /// What is wanted of the clip positions.
 #[derive(Clone, Copy)]
-pub(crate) struct ClipOutputs<Caller> {
-    pub(crate) clip: Sink<Caller>,
-    pub(crate) window: Sink<Caller>,
-    pub(crate) codes: Option<Caller>,
+pub(crate) struct ClipOutputs<'a> {
+    pub(crate) clip: Sink<&'a View<'a, Exclusive>>,
+    pub(crate) window: Sink<&'a View<'a, Exclusive>>,
+    pub(crate) codes: Option<&'a View<'a, Exclusive>>,
     pub(crate) summary: bool,
 }
 
@@ -149,24 +162,27 @@ pub(crate) fn clip<R: Register>(
     tile: &Tile<'_, R>,
     from: Positions,
     projection: &Clip,
-    to: &ClipOutputs<Strip<'_, Exclusive>>,
+    to: &ClipOutputs<'_>,
+    range: &Range<usize>,
 ) -> ClipSummary {
-    stage!({
+    entered!({
+        let (to_clip, to_window) = (to.clip.writer::<R>(range), to.window.writer::<R>(range));
+        let to_codes = to.codes.map(#[inline(always)] |codes| codes.strip(range).writer::<R, 1>());
         let (mut all, mut any) = (R::splat_bits(ClipSummary::EMPTY.all.into()), R::splat(0.0));
         for (index, slot) in tile.all().enumerate() {
             let position = written_position(from.of(slot), &projection.matrix);
             if to.summary || to.codes.is_some() {
                 let codes = clip::codes(position, projection.space());
                 (all, any) = (all & codes, any | codes);
-                if let Some(strip) = &to.codes {
-                    strip.write::<R, 1>(index, [codes; 4]);
+                if let Some(writer) = &to_codes {
+                    writer.write(index, [codes; 4]);
                 }
             }
-            to.clip.write(index, slot, position);
+            to_clip.write(index, slot, position);
             if !matches!(to.window, Sink::Nowhere)
                 && let Some(window) = &projection.window
             {
-                to.window.write(index, slot, window.position(position));
+                to_window.write(index, slot, window.position(position));
             }
         }
         if to.summary { summarize(all, any) } else { ClipSummary::EMPTY }
@@ -192,7 +208,7 @@ pub(crate) fn fog<R: Register>(
     matrix: &Matrix4,
     fog: &FogConstants,
 ) {
-    stage!({
+    entered!({
         let divides = from.has_w || each!(i < 4 => matrix[i][3]) != [0.0, 0.0, 0.0, 1.0];
         for slot in tile.all() {
             let eye = if divides || fog.by_distance {

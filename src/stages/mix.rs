@@ -43,7 +43,7 @@ pub(crate) fn mix<R: Register>(
     ingredients: &Ingredients,
     to: Plane,
 ) {
-    stage!({
+    entered!({
         let ([emissive, ambient, ..], planes) = (side.factors(tint_of), sum_planes(sums));
         let emissive = if has_color { emissive } else { Quad::ZERO };
         let [emissive, ambient, everywhere] =
@@ -85,7 +85,7 @@ pub(crate) fn harmonics<R: Register>(
     is_back: bool,
     to: Plane,
 ) {
-    stage!({
+    entered!({
         let state = vertices.state;
         let Some(scene) = &state.setting.harmonics else { return };
         let rows = each!(i < 3 => if is_back { -state.frame.rows[i] } else { state.frame.rows[i] }.to_array());

@@ -29,32 +29,36 @@ pub(crate) fn floats<R: Register>(
     channels: usize,
     from: [Plane; 2],
 ) {
-    match channels {
-        3 => some_floats::<R, 3, 12>(tile, elements, from),
-        4 => some_floats::<R, 4, 16>(tile, elements, from),
-        _ => some_floats::<R, 1, 4>(tile, elements, from),
+    match (elements, channels) {
+        (Elements::Strip(strip), 3) => some_floats::<R, 3, 12>(tile, strip, from),
+        (Elements::Strip(strip), 4) => some_floats::<R, 4, 16>(tile, strip, from),
+        (Elements::Strip(strip), _) => words(tile, strip, from[0]),
+        (Elements::Planes(planes), _) => {
+            for channel in 0..channels {
+                words(tile, planes.strip(channel), if channel == 3 { from[1] } else { from[0].plus(channel) });
+            }
+        }
+        (Elements::Constant(_), _) => unreachable!("no output is a constant"),
     }
+}
+
+#[inline(never)]
+fn words<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Exclusive>, from: Plane) {
+    some_floats::<R, 1, 4>(tile, strip, [from; 2]);
 }
 
 #[inline(always)]
 fn some_floats<R: Register, const N: usize, const BYTES: usize>(
     tile: &Tile<'_, R>,
-    elements: Elements<'_, Exclusive>,
+    strip: Strip<'_, Exclusive>,
     from: [Plane; 2],
 ) {
-    match elements {
-        Elements::Planes(planes) => planes.write::<R, N, _>(
-            tile.all(),
-            #[inline(always)]
-            |slot| each!(i < N => channel(slot, from, i)),
-        ),
-        Elements::Strip(strip) => {
-            for (index, slot) in tile.all().enumerate() {
-                strip.write::<R, BYTES>(index, each!(i < 4 => channel(slot, from, i % N)));
-            }
+    entered!({
+        let writer = strip.writer::<R, BYTES>();
+        for (index, slot) in tile.all().enumerate() {
+            writer.write(index, each!(i < 4 => channel(slot, from, i % N)));
         }
-        Elements::Constant(_) => unreachable!("no output is a constant"),
-    }
+    });
 }
 
 #[inline(always)]
@@ -65,7 +69,7 @@ fn channel<R: Register>(slot: Slot<'_, R>, [first, fourth]: [Plane; 2], index: u
 /// Packs three planes and an alpha into the first of those planes.
 #[inline(always)]
 pub(crate) fn pack<R: Register>(tile: &Tile<'_, R>, color: Plane, alpha: Channel, is_bgra: bool) {
-    stage!({
+    entered!({
         for slot in tile.all() {
             let [r, g, b] = slot.load(color);
             slot.set(color, R::pack_unorm8([r, g, b, alpha.of(slot)], is_bgra));
@@ -76,9 +80,10 @@ pub(crate) fn pack<R: Register>(tile: &Tile<'_, R>, color: Plane, alpha: Channel
 /// Writes a plane as bytes, with 255 for 1.
 #[inline(always)]
 pub(crate) fn bytes<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Exclusive>, from: Plane) {
-    stage!({
+    entered!({
+        let writer = strip.writer::<R, 1>();
         for (index, slot) in tile.all().enumerate() {
-            strip.write::<R, 1>(index, [R::pack_unorm8([slot.get(from); 4], false); 4]);
+            writer.write(index, [R::pack_unorm8([slot.get(from); 4], false); 4]);
         }
     });
 }

@@ -12,7 +12,7 @@ use core::ops::Range;
 use super::format::Format;
 use super::view::{Exclusive, Shared, Storage, View};
 use super::words::{Addresses, WIDEST_ROW_STRIDE};
-use crate::simd::{Register, each};
+use crate::simd::{Pair, Register, each};
 
 pub(crate) enum Elements<'a, Access> {
     Planes(Planes<'a, Access>),
@@ -57,13 +57,18 @@ impl<Access: Copy> View<'_, Access> {
             _ => unreachable!("a call's streams are checked"),
         }
     }
-}
 
-impl<Access: Copy> View<'_, Access> {
+    /// The same, of a stream that is known to be interleaved.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn strip(&self, range: &Range<usize>) -> Strip<'_, Access> {
+        let Elements::Strip(strip) = self.elements(range) else { unreachable!("it is interleaved") };
+        strip
+    }
+
     /// The address and the stride of a vertex's element, if it is worth prefetching. The address
     /// need not be valid.
     #[inline]
-    pub(super) fn start(&self, vertex: usize) -> Option<(*const u8, usize)> {
+    pub(crate) fn address(&self, vertex: usize) -> Option<(*const u8, usize)> {
         match *self.storage() {
             Storage::Interleaved { first, stride } if stride <= 2 * WIDEST_ROW_STRIDE => {
                 Some((first.wrapping_add(vertex * stride).cast_const(), stride))
@@ -73,49 +78,19 @@ impl<Access: Copy> View<'_, Access> {
     }
 }
 
-/// Runs `$body` for each of `$slots`, with `$at` at the first of its vertices.
-macro_rules! each_register {
-    ($slot:ident in $slots:expr, $at:ident < $count:expr => $body:expr) => {{
-        let (mut next, last) = (0, $count.saturating_sub(R::LANES));
-        for $slot in $slots {
-            let $at = next.min(last);
-            next += R::LANES;
-            $body;
-        }
-    }};
-}
-
-impl<Access> Planes<'_, Access> {
+impl<'a, Access> Planes<'a, Access> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn firsts<const N: usize>(&self) -> [*mut f32; N] {
         assert!(!self.planes[N - 1].is_null());
         each!(i < N => self.planes[i].wrapping_add(self.start))
     }
 
-    /// Gives `take` each slot with a register from each of the first `N` planes.
+    /// One of them, as elements that are a float each.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn read<R: Register, const N: usize, Slot>(
-        self,
-        slots: impl Iterator<Item = Slot>,
-        take: impl Fn(Slot, [R; N]),
-    ) {
-        let (planes, count) = (self.firsts::<N>(), self.count);
-        if count >= R::LANES {
-            each_register!(slot in slots, at < count => take(slot, each!(i < N => {
-                // SAFETY: a whole register of floats from `at` is within the count.
-                unsafe { planes[i].add(at).cast::<R>().read_unaligned() }
-            })));
-        } else {
-            for slot in slots {
-                take(
-                    slot,
-                    each!(i < N => {
-                        // SAFETY: each address is that of a float within the count.
-                        unsafe { Addresses::new(planes[i].cast(), 4, 0, count).gather::<R, 4, 4>()[0] }
-                    }),
-                );
-            }
-        }
+    pub(crate) fn strip(&self, plane: usize) -> Strip<'a, Access> {
+        assert!(!self.planes[plane].is_null());
+        let first = self.planes[plane].wrapping_add(self.start).cast();
+        Strip { first, stride: 4, format: Format::F32, count: self.count, view: PhantomData }
     }
 }
 
@@ -126,59 +101,38 @@ impl Planes<'_, Exclusive> {
     pub(crate) fn map_from<R: Register, const N: usize>(
         self,
         from: Planes<'_, Shared>,
-        map: impl Fn([R; 3]) -> [R; 4],
+        map: impl Fn([Pair<R>; 3]) -> [Pair<R>; 4],
     ) {
         let (inputs, outputs, count) = (from.firsts::<3>(), self.firsts::<N>(), self.count);
         assert!(count >= R::LANES && count == from.count);
         let last = count - R::LANES;
         macro_rules! load {
             ($at:expr) => {
-                // SAFETY: no register starts after the last.
-                map(each!(i < 3 => unsafe { inputs[i].add($at).cast::<R>().read_unaligned() }))
+                map(each!(plane < 3 => Pair(each!(i < 2 => {
+                    // SAFETY: no register starts after the last.
+                    unsafe { inputs[plane].add($at[i]).cast::<R>().read_unaligned() }
+                }))))
             };
         }
         macro_rules! store {
             ($at:expr, $values:expr) => {{
                 let values = $values;
-                // SAFETY: no register starts after the last.
-                let _ = each!(i < N => unsafe { outputs[i].add($at).cast::<R>().write_unaligned(values[i]) });
+                let _ = each!(plane < N => each!(i < 2 => {
+                    // SAFETY: no register starts after the last.
+                    unsafe { outputs[plane].add($at[i]).cast::<R>().write_unaligned(values[plane].0[i]) }
+                }));
             }};
         }
         // The two ends overlap the registers between, which are aligned for the first output.
         // They are read first and written last, so that no result is read back.
-        let (head, tail) = (load!(0), load!(last));
+        let ends = load!([0, last]);
         let mut at = R::LANES - outputs[0].addr() / 4 % R::LANES;
         while at < last {
-            store!(at, load!(at));
-            at += R::LANES;
+            let pair = [at, (at + R::LANES).min(last)];
+            store!(pair, load!(pair));
+            at += 2 * R::LANES;
         }
-        store!(0, head);
-        store!(last, tail);
-    }
-
-    /// Writes what `give` makes of each slot to the first `N` planes.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn write<R: Register, const N: usize, Slot>(
-        self,
-        slots: impl Iterator<Item = Slot>,
-        give: impl Fn(Slot) -> [R; N],
-    ) {
-        let (planes, count) = (self.firsts::<N>(), self.count);
-        if count >= R::LANES {
-            each_register!(slot in slots, at < count => {
-                let values = give(slot);
-                // SAFETY: a whole register of floats from `at` is within the count.
-                let _ = each!(i < N => unsafe { planes[i].add(at).cast::<R>().write_unaligned(values[i]) });
-            });
-        } else {
-            for slot in slots {
-                let values = give(slot);
-                for (plane, value) in planes.into_iter().zip(values) {
-                    // SAFETY: each address is that of a float within the count.
-                    unsafe { Addresses::new(plane.cast(), 4, 0, count).scatter::<R, 4>([value; 4]) };
-                }
-            }
-        }
+        store!([0, last], ends);
     }
 }
 
@@ -195,47 +149,62 @@ impl<Access> Strip<'_, Access> {
     ) {
         let Self { first, stride, format, count, .. } = self;
         assert!(BYTES <= format.size());
-        let is_long = count >= R::LANES;
-        if is_long && stride == BYTES && (BYTES == 4 || BYTES == 12 && R::SPLITS_TRIPLES) {
-            each_register!(slot in slots, at < count => {
-                // SAFETY: a register's worth of elements from `at` is `BYTES / 4` whole registers.
+        let (addresses, slots) = (Addresses::new::<R>(first, stride, count), slots.enumerate());
+        if count >= R::LANES && stride == BYTES && (BYTES == 4 || BYTES == 12 && R::SPLITS_TRIPLES) {
+            for (index, slot) in slots {
+                // SAFETY: a register's worth of packed elements is `BYTES / 4` whole registers.
                 let [a, b, c] = each!(i < 3 => unsafe {
-                    first.add(at * BYTES).cast::<R>().add(i % BYTES.div_ceil(4)).read_unaligned()
+                    addresses.start(index).cast::<R>().add(i % BYTES.div_ceil(4)).read_unaligned()
                 });
                 let [x, y, z] = if BYTES == 4 { [a, b, c] } else { R::split_triples([a, b, c]) };
                 take(slot, [x, y, z, z]);
-            });
+            }
         } else if ROW == BYTES || count >= 4 && (ROW - BYTES..=WIDEST_ROW_STRIDE).contains(&stride) {
-            each_register!(slot in slots, at < count => take(slot, {
+            for (index, slot) in slots {
                 // SAFETY: each element but a quad's last has a successor, and its row ends within
                 // that or in the bytes between them.
-                unsafe { Addresses::new(first, stride, at, count).gather::<R, BYTES, ROW>() }
-            }));
+                take(slot, unsafe { addresses.gather::<R, BYTES, ROW>(index) });
+            }
         } else {
-            each_register!(slot in slots, at < count => take(slot, {
+            for (index, slot) in slots {
                 // SAFETY: only elements are read.
-                unsafe { Addresses::new(first, stride, at, count).gather::<R, BYTES, BYTES>() }
-            }));
+                take(slot, unsafe { addresses.gather::<R, BYTES, BYTES>(index) });
+            }
         }
     }
 }
 
-impl Strip<'_, Exclusive> {
-    /// The inverse of [`read`](Self::read) for the slot at this index, and for 1, 4, 12 or 16 bytes.
+impl<'a> Strip<'a, Exclusive> {
+    /// For the first 1, 4, 12 or 16 bytes of each element.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn write<R: Register, const BYTES: usize>(&self, slot: usize, words: [R; 4]) {
-        let Self { first, stride, format, count, .. } = *self;
+    pub(crate) fn writer<R: Register, const BYTES: usize>(self) -> Writer<'a, R, BYTES> {
+        let Self { first, stride, format, count, .. } = self;
         assert!(BYTES <= format.size());
-        let at = (slot * R::LANES).min(count.saturating_sub(R::LANES));
-        // SAFETY: only elements are written. Packed ones are, if a register of them is within the
-        // count.
+        let is_packed = stride == BYTES && count >= R::LANES;
+        Writer { addresses: Addresses::new::<R>(first, stride, count), is_packed, memory: PhantomData }
+    }
+}
+
+/// The inverse of [`Strip::read`].
+#[derive(Clone, Copy)]
+pub(crate) struct Writer<'a, R, const BYTES: usize> {
+    addresses: Addresses,
+    /// The elements touch, and fill a register.
+    is_packed: bool,
+    memory: PhantomData<&'a R>,
+}
+
+impl<R: Register, const BYTES: usize> Writer<'_, R, BYTES> {
+    /// Writes the vertices of the slot at this index.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn write(&self, slot: usize, words: [R; 4]) {
+        let start = self.addresses.start(slot);
+        // SAFETY: only elements are written.
         unsafe {
-            match (BYTES, stride == BYTES && count >= R::LANES) {
-                (1, true) => {
-                    first.add(at).copy_from_nonoverlapping(words[0].low_bytes().as_ptr(), R::LANES)
-                }
-                (4, true) => first.add(4 * at).cast::<R>().write_unaligned(words[0]),
-                _ => Addresses::new(first, stride, at, count).scatter::<R, BYTES>(words),
+            match (BYTES, self.is_packed) {
+                (1, true) => start.copy_from_nonoverlapping(words[0].low_bytes().as_ptr(), R::LANES),
+                (4, true) => start.cast::<R>().write_unaligned(words[0]),
+                _ => self.addresses.scatter::<R, BYTES>(slot, words),
             }
         }
     }

@@ -15,7 +15,7 @@ mod upcoming;
 mod view;
 mod words;
 
-pub(crate) use access::{Elements, Planes, Strip};
+pub(crate) use access::{Elements, Planes, Strip, Writer};
 pub(crate) use call::{Call, check_pair};
 pub(crate) use format::Handling;
 pub use format::{Field, FieldOr, Format};

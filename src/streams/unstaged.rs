@@ -132,6 +132,12 @@ impl<const N: usize> Arrays<'_, Exclusive, N> {
 impl<'a> Rows<'a> {
     pub(crate) const EMPTY: Self = Self { first: null(), fourth: 0, stride: 0, len: 0, memory: PhantomData };
 
+    /// As [`View::address`].
+    #[inline]
+    pub(crate) fn address(&self, vertex: usize) -> Option<(*const u8, usize)> {
+        (self.len != 0).then(|| (self.first.wrapping_add(vertex * self.stride), self.stride))
+    }
+
     /// Takes the elements of `next` for its fourth words, if those are what follows its vectors.
     #[inline(always)]
     pub(crate) fn join(&mut self, next: &View<'a, Shared>) -> bool {

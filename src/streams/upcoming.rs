@@ -1,11 +1,10 @@
-//! Asking for the next tile's memory while this one is lit.
+//! Asking for the memory of later vertices while these are lit.
 //!
-//! A tile's fetches come in a burst, which the CPU's own prefetcher cannot get ahead of. A few
-//! lines for each turn of the light loop let the wait hide behind the arithmetic.
+//! Loads come in bursts, which the CPU's own prefetcher cannot get ahead of. A few lines for each
+//! turn of the light loop let the wait hide behind the arithmetic.
 
 use core::cell::Cell;
 
-use super::view::{Shared, View};
 use crate::simd::Register;
 
 const CACHE_LINE: usize = 64;
@@ -21,22 +20,16 @@ pub(crate) struct Upcoming {
 }
 
 impl Upcoming {
+    /// Adds a stream, from the address and the stride of its first upcoming element.
     #[inline(never)]
-    pub(crate) fn set<'a>(
-        &mut self,
-        streams: impl Iterator<Item = &'a View<'a, Shared>>,
-        first_vertex: usize,
-    ) {
-        self.len = 0;
-        for (start, stride) in streams.filter_map(|stream| stream.start(first_vertex)) {
-            // Fields of the same vertices share their cache lines.
-            let is_known = self.spans[..self.len]
-                .iter()
-                .any(|(known, _)| known.get().addr().abs_diff(start.addr()) < CACHE_LINE);
-            if !is_known && self.len < MOST_SPANS {
-                self.spans[self.len] = (Cell::new(start), stride);
-                self.len += 1;
-            }
+    pub(crate) fn add(&mut self, (start, stride): (*const u8, usize)) {
+        // Fields of the same vertices share their cache lines.
+        let is_known = self.spans[..self.len]
+            .iter()
+            .any(|(known, _)| known.get().addr().abs_diff(start.addr()) < CACHE_LINE);
+        if !is_known && self.len < MOST_SPANS {
+            self.spans[self.len] = (Cell::new(start), stride);
+            self.len += 1;
         }
     }
 

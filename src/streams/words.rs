@@ -9,28 +9,42 @@ use crate::simd::{Quad, Register, each};
 /// A row may take in the bytes that follow an element only if the next is at most this far on.
 pub(super) const WIDEST_ROW_STRIDE: usize = 64;
 
-/// Where the element of each lane is. Every four lanes are a quad.
+/// Where the element of each lane is, in each register of a run. Every four lanes are a quad.
 ///
-/// A quad that would pass the last element steps back and ends there. With fewer than four
-/// elements, the spare lanes repeat the last.
+/// A register or a quad that would pass the last element steps back and ends there. With fewer than
+/// four elements, the spare lanes repeat the last.
+#[derive(Clone, Copy)]
 pub(super) struct Addresses {
-    quads: [*mut u8; 4],
+    first: *mut u8,
+    /// These are all in bytes.
+    register: usize,
+    last_register: usize,
+    quads: [usize; 4],
     within_quad: [usize; 4],
 }
 
 impl Addresses {
-    /// For the register that starts at element `at`, of `count` from `first`.
+    /// Of `count` elements, which are at least one.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn new(first: *mut u8, stride: usize, at: usize, count: usize) -> Self {
+    pub(super) fn new<R: Register>(first: *mut u8, stride: usize, count: usize) -> Self {
         Self {
-            quads: each!(quad < 4 => first.wrapping_add((at + 4 * quad).min(count.saturating_sub(4)) * stride)),
+            first,
+            register: R::LANES.wrapping_mul(stride),
+            last_register: count.saturating_sub(R::LANES) * stride,
+            quads: each!(quad < 4 => (4 * quad).min(count.saturating_sub(4)) * stride),
             within_quad: each!(i < 4 => i.min(count - 1) * stride),
         }
     }
 
+    /// The first element of the register at this index.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn of(&self, quad: usize, lane: usize) -> *mut u8 {
-        self.quads[quad].wrapping_add(self.within_quad[lane])
+    pub(super) fn start(&self, index: usize) -> *mut u8 {
+        self.first.wrapping_add(index.wrapping_mul(self.register).min(self.last_register))
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn of(&self, index: usize, quad: usize, lane: usize) -> *mut u8 {
+        self.start(index).wrapping_add(self.quads[quad]).wrapping_add(self.within_quad[lane])
     }
 
     /// Loads a row for each lane, and transposes them.
@@ -40,13 +54,14 @@ impl Addresses {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) unsafe fn gather<R: Register, const BYTES: usize, const ROW: usize>(
         &self,
+        index: usize,
     ) -> [R; 4] {
         let rows = each!(quad < 4 => each!(lane < 4 => match lane {
             _ if 4 * quad >= R::LANES => [0; 4],
             // SAFETY: passed on from the caller.
-            0..3 => unsafe { load::<ROW>(self.of(quad, lane)) },
+            0..3 => unsafe { load::<ROW>(self.of(index, quad, lane)) },
             // SAFETY: likewise.
-            _ => unsafe { load::<BYTES>(self.of(quad, lane)) },
+            _ => unsafe { load::<BYTES>(self.of(index, quad, lane)) },
         }));
         if BYTES <= 4 {
             return [R::from_quads(each!(quad < 4 => cast(each!(lane < 4 => rows[quad][lane][0])))); 4];
@@ -59,13 +74,13 @@ impl Addresses {
     /// # Safety
     /// `BYTES` bytes of each element are writable.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) unsafe fn scatter<R: Register, const BYTES: usize>(&self, words: [R; 4]) {
+    pub(super) unsafe fn scatter<R: Register, const BYTES: usize>(&self, index: usize, words: [R; 4]) {
         let rows = if BYTES <= 4 { words } else { R::transpose(words) };
         let _ = each!(quad < 4 => if 4 * quad < R::LANES {
             let _ = each!(lane < 4 => {
                 let row = if BYTES <= 4 { Quad::splat(rows[0].quad(quad).as_array()[lane]) } else { rows[lane].quad(quad) };
                 // SAFETY: passed on from the caller.
-                unsafe { store::<BYTES>(row, self.of(quad, lane)) }
+                unsafe { store::<BYTES>(row, self.of(index, quad, lane)) }
             });
         });
     }

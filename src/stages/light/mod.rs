@@ -53,7 +53,7 @@ impl<'a, R: Register> Pass<'a, R> {
         let state = self.vertices.state;
         match (state.lights.kinds, highlight) {
             _ if R::IS_FALLBACK || self.sides[0].is_back => Kinds::Any,
-            _ if self.sides[0].keeps_sums && !self.two_sided => Kinds::Any,
+            _ if self.sides[0].keeps_sums || self.sides[1].keeps_sums => Kinds::Any,
             (_, Highlight::Phong) if self.sides[0].specular.is_used => Kinds::Any,
             (_, Highlight::Phong) if side.power.shows_everywhere() || state.diffuse_cap == 1.0 => {
                 Kinds::Any
@@ -85,8 +85,7 @@ pub(crate) fn light<R: Register>(pass: &Pass<'_, R>) {
     copies! {
         (Directional, Matte, false) => Directional, Matte, false, false;
         (Directional, Blinn, false) => Directional, Blinn, false, false;
-        (Directional, Phong, false) => Directional, Phong, false, true;
-        (Bare, Phong, false) => Bare, Phong, false, true;
+        (Directional | Bare, Phong, false) => Bare, Phong, false, true;
         (Directional | Bare, Phong, false) => Bare, Phong, false, false;
         (Bare | Ranged, Matte, false) => Ranged, Matte, false, false;
         (Bare | Ranged, Blinn, false) => Ranged, Blinn, false, false;

@@ -72,9 +72,9 @@ impl<'a, R: Register> Apart<'a, R> {
         Self { slots: Slots(tile.spare()), ambient, highlight, highlight_alpha }
     }
 
-    /// Adds `color · weight` to `N` planes.
+    /// Adds the first `N` channels of `color · weight` to so many planes.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn add<const N: usize>(&self, sum: Plane, color: [f32; N], weight: Pair<R>) {
+    pub(super) fn add<const N: usize>(&self, sum: Plane, color: &[f32], weight: Pair<R>) {
         let before = self.slots.load::<N>(sum);
         self.slots.store(sum, each!(i < N => Pair::splat(color[i]).mul_add(weight, before[i])));
     }

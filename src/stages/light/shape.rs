@@ -45,6 +45,6 @@ impl Shape {
     /// A copy that has much arithmetic loses little by calling code that it shares with others.
     #[inline(always)]
     pub(super) fn shares_code(self) -> bool {
-        self.is_general() || self.two_sided
+        self.is_general() || self.two_sided && self.has_points()
     }
 }

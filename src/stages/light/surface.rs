@@ -31,6 +31,8 @@ pub(super) struct Surface<'a, R: Register> {
 
     position: Vec3<Pair<R>>,
     normal: Vec3<Pair<R>>,
+    raw_normal: Vec3<Pair<R>>,
+    /// A lone light finds it only if it turns out to need it.
     sight: Sight<Pair<R>>,
     pub(super) lit: [Vec3<Pair<R>>; 2],
     apart: [Apart<'a, R>; 2],
@@ -50,9 +52,10 @@ impl<'a, R: Register> Surface<'a, R> {
     /// Whether a pass has any use for positions.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn needs_positions(shape: Shape, state: &State, highlight: Highlight) -> bool {
-        match shape.is_general() {
-            true => state.needs_positions(highlight != Highlight::None),
-            false => shape.has_points() || shape.highlight == Highlight::Phong && state.setting.viewer.is_point(),
+        match shape.highlight {
+            _ if !shape.has_points() => false,
+            Highlight::Blinn | Highlight::None if !shape.is_general() => true,
+            _ => state.needs_positions(highlight != Highlight::None),
         }
     }
 
@@ -69,22 +72,17 @@ impl<'a, R: Register> Surface<'a, R> {
         let (is_general, has_points) = (shape.is_general(), shape.has_points());
         let (is_blinn, zero) = (shape.highlight == Highlight::Blinn, Vec3([Pair::<R>::splat(0.0); 3]));
         let shines = if is_general { highlight != Highlight::None } else { shape.shines() };
-        let is_local = (has_points || !is_blinn) && state.setting.viewer.is_point();
+        let is_local = has_points && state.setting.viewer.is_point();
         let has_halfway = is_blinn && !is_local && !(is_general && side.shows_without_a_normal());
 
         let raw = if is_general && !shape.two_sided && sides[0].is_back { -raw } else { raw };
-        let mut sight = Sight { vector: zero, exists: zero.0[0].gt(zero.0[0]), squared: zero.0[0] };
-        if shines && (has_points || !has_halfway) {
-            let viewer = Vec3::uniform(state.viewer.as_array());
-            let to_viewer = if is_local { viewer - position } else { viewer };
-            sight = match is_blinn {
-                true => Sight::blinn(to_viewer, raw, !is_local),
-                false => Sight::phong(to_viewer, raw, state.setting.normals == Normals::Normalized),
-            };
-        }
+        let sight = match shines && !shape.is_lone && has_points {
+            true => sight(state, is_blinn, position, raw),
+            false => Sight { vector: zero, exists: zero.0[0].gt(zero.0[0]), squared: zero.0[0] },
+        };
         let normal = unit_normal(state, raw, is_blinn && !is_general || state.has_blinn);
         let lit = each!(i < 2 => if i == 0 || shape.two_sided { sides[i].start(shape, &apart[i]) } else { zero });
-        Self { shape, state, sides, side, shines, has_halfway, position, normal, sight, lit, apart }
+        Self { shape, state, sides, side, shines, has_halfway, position, normal, raw_normal: raw, sight, lit, apart }
     }
 
     /// One light, as each side reflects it.
@@ -92,7 +90,7 @@ impl<'a, R: Register> Surface<'a, R> {
     pub(super) fn add(&mut self, colors: &[Reflected<'_>]) {
         let light = colors[0].light;
         let is_point =
-            self.shape.has_points() && (self.shape.is_lone || light.shape.at_point);
+            self.shape.has_points() && light.shape.at_point;
         let glint = match is_point {
             true => self.add_point(light, colors),
             false => self.add_directional(light, colors),
@@ -182,12 +180,12 @@ impl<'a, R: Register> Surface<'a, R> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn add_ambient(&mut self, colors: &[Reflected<'_>], falloff: Pair<R>) {
         let _ = each!(side < 2 => if let Some(light) = colors.get(side) {
-            let ([r, g, b, _], apart) = (*light.ambient.as_array(), &self.apart[side]);
+            let (color, apart) = (light.ambient.as_array(), &self.apart[side]);
             if self.sides[side].ambient_is_apart {
                 cold();
-                apart.add(apart.ambient, [r, g, b], falloff);
+                apart.add::<3>(apart.ambient, color, falloff);
             } else {
-                self.lit[side] = Vec3::uniform(&[r, g, b]).mul_add(falloff, self.lit[side]);
+                self.lit[side] = Vec3::uniform(color).mul_add(falloff, self.lit[side]);
             }
         });
     }
@@ -230,14 +228,15 @@ impl<'a, R: Register> Surface<'a, R> {
         falloff: Option<Pair<R>>,
     ) -> Option<Glint<Pair<R>>> {
         let is_blinn = self.shape.highlight == Highlight::Blinn;
+        let sight = if self.shape.is_lone { sight(self.state, is_blinn, self.position, self.raw_normal) } else { self.sight };
         let cosine = if is_blinn {
-            let mut cosine = Cosine::blinn(ray, &self.sight, self.normal);
+            let mut cosine = Cosine::blinn(ray, &sight, self.normal);
             cosine.rough = self.turned(cosine.rough, along_normal);
             cosine
         } else {
-            Cosine::phong(ray, &self.sight)
+            Cosine::phong(ray, &sight)
         };
-        let shows = self.shows(cosine.rough, along_normal)? & self.sight.exists;
+        let shows = self.shows(cosine.rough, along_normal)? & sight.exists;
         let shows = match ray.distance_squared {
             _ if is_blinn => shows & cosine.has_halfway(ray),
             // Where 0⁰ is 1, the zero base of a light that is on the vertex would show.
@@ -262,16 +261,26 @@ impl<'a, R: Register> Surface<'a, R> {
         let _ = each!(side < 2 => if let Some(light) = colors.get(side) {
             let faces = self.faces(if side == 0 { along_normal } else { -along_normal });
             let weight = if self.shape.two_sided { weight.keep(faces) } else { weight };
-            let ([r, g, b, a], apart) = (*light.specular.as_array(), &self.apart[side]);
+            let (color, apart) = (light.specular.as_array(), &self.apart[side]);
             if self.sides[side].highlight_is_apart {
-                apart.add(apart.highlight, [r, g, b], weight);
+                apart.add::<3>(apart.highlight, color, weight);
                 if self.sides[side].highlight_has_alpha {
                     cold();
-                    apart.add(apart.highlight_alpha, [a], weight);
+                    apart.add::<1>(apart.highlight_alpha, &color[3..], weight);
                 }
             } else {
-                self.lit[side] = Vec3::uniform(&[r, g, b]).mul_add(weight, self.lit[side]);
+                self.lit[side] = Vec3::uniform(color).mul_add(weight, self.lit[side]);
             }
         });
+    }
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn sight<L: Lanes<Scalar = f32>>(state: &State, is_blinn: bool, position: Vec3<L>, raw_normal: Vec3<L>) -> Sight<L> {
+    let (viewer, is_local) = (Vec3::uniform(state.viewer.as_array()), state.setting.viewer.is_point());
+    let to_viewer = if is_local { viewer - position } else { viewer };
+    match is_blinn {
+        true => Sight::blinn(to_viewer, raw_normal, !is_local),
+        false => Sight::phong(to_viewer, raw_normal, state.setting.normals == Normals::Normalized),
     }
 }
