@@ -5,11 +5,11 @@ use core::ops::Range;
 use super::group::groups;
 use super::light::sum_planes;
 use super::tile::{Plane, Slot, Tile};
-use super::vertices::{Vertices, unit_normal};
+use super::vertices::{Vertices, normal};
 use crate::math::Vec3;
 use crate::simd::{Quad, Register, each};
-use crate::state::{Side, State};
-use crate::terms::color::{TintOf, expose, limits, settle, weigh};
+use crate::state::{Normalizing, Side, State};
+use crate::terms::color::{TintOf, expose, settle, weigh};
 use crate::terms::harmonics;
 
 /// Which terms of one side make up an output.
@@ -66,7 +66,7 @@ pub(crate) fn mix<R: Register>(
                 None => (emissive * of_emissive, None),
             };
             let Vec3(color) = expose(weigh(start, sums, tints), occluded, vector(slot, ingredients.surface));
-            slot.store(to, each!(i < 3 => settle(color[i], limits(state.setting.clamp))));
+            slot.store(to, each!(i < 3 => settle(color[i], state.limits)));
         }
     });
 }
@@ -89,8 +89,9 @@ pub(crate) fn harmonics<R: Register>(
         let state = vertices.state;
         let Some(scene) = &state.setting.harmonics else { return };
         let rows = each!(i < 3 => if is_back { -state.frame.rows[i] } else { state.frame.rows[i] }.to_array());
+        let normalizing = if state.normalizing == Normalizing::No { Normalizing::No } else { Normalizing::Exactly };
         for group in groups(tile, range) {
-            let normal = unit_normal(state, vertices.call_load(&group, false).raw_normal, true);
+            let normal = normal(vertices.call_load(&group, false).raw_normal, normalizing);
             group.slots.store(to, harmonics::harmonics(normal, &rows, &scene.coefficients, scene.floor).0);
         }
     });

@@ -2,9 +2,8 @@
 
 use super::group::{Group, Location};
 use crate::math::Vec3;
-use crate::scene::Normals;
-use crate::simd::{Lanes, Pair, Register};
-use crate::state::{Distortion, State};
+use crate::simd::{Lanes, Pair, Register, cold};
+use crate::state::{Distortion, Normalizing, State};
 use crate::streams::{Rows, Shared};
 use crate::terms::transform::{self, Pattern};
 
@@ -49,8 +48,22 @@ pub(super) struct Framed<L> {
 impl Vertices<'_> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn load<R: Register>(&self, group: &Group<'_, R>, with_position: bool) -> Framed<Pair<R>> {
-        let (raw_normal, word) = self.raw_normal(group);
-        let position = if with_position { self.position(group) } else { Vec3([Pair::splat(0.0); 3]) };
+        let ((mut raw_normal, word), frame) = (self.normals.load(group), &self.state.frame);
+        let mut position = if with_position { self.positions.load(group).0 } else { Vec3([Pair::splat(0.0); 3]) };
+        let [matrix @ .., _] = &frame.position_matrix;
+        if frame.distortion == Distortion::Diagonal {
+            raw_normal = transform::linear(raw_normal, &frame.normal_matrix, Pattern::Diagonal);
+            if with_position {
+                position = transform::linear(position, matrix, Pattern::Diagonal);
+            }
+        } else if frame.distortion != Distortion::None {
+            cold();
+            raw_normal = transform::linear(raw_normal, &frame.normal_matrix, Pattern::Full);
+            // A division by w has stages of its own, which have already run.
+            if with_position && frame.distortion != Distortion::Projective {
+                position = transform::linear(position, matrix, Pattern::Full);
+            }
+        }
         Framed { position, raw_normal, word }
     }
 
@@ -59,40 +72,14 @@ impl Vertices<'_> {
     pub(super) fn call_load<R: Register>(&self, group: &Group<'_, R>, with_position: bool) -> Framed<Pair<R>> {
         entered!(self.load(group, with_position))
     }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn position<R: Register>(&self, group: &Group<'_, R>) -> Vec3<Pair<R>> {
-        let ((given, _), [matrix @ .., _]) =
-            (self.positions.load(group), &self.state.frame.position_matrix);
-        match self.state.frame.distortion {
-            // A division by w has stages of its own, which have already run.
-            Distortion::None | Distortion::Projective => given,
-            Distortion::Diagonal => transform::linear(given, matrix, Pattern::Diagonal),
-            Distortion::Full => transform::linear(given, matrix, Pattern::Full),
-        }
-    }
-
-    /// The normal before it is normalised, and the word that follows it in a row.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn raw_normal<R: Register>(&self, group: &Group<'_, R>) -> (Vec3<Pair<R>>, Pair<R>) {
-        let ((given, word), matrix) = (self.normals.load(group), &self.state.frame.normal_matrix);
-        let normal = match self.state.frame.distortion {
-            Distortion::None => given,
-            Distortion::Diagonal => transform::linear(given, matrix, Pattern::Diagonal),
-            Distortion::Full | Distortion::Projective => {
-                transform::linear(given, matrix, Pattern::Full)
-            }
-        };
-        (normal, word)
-    }
 }
 
-/// N. Unless it `is_exact`, its length may be 2⁻¹⁴ off.
+/// N.
 #[cfg_attr(not(unoptimized), inline(always))]
-pub(super) fn unit_normal<L: Lanes>(state: &State, raw: Vec3<L>, is_exact: bool) -> Vec3<L> {
-    match state.setting.normals {
-        Normals::Normalized if is_exact => transform::normalize(raw),
-        Normals::Normalized => raw * raw.length_squared().rsqrt_estimate(),
-        _ => raw,
+pub(super) fn normal<L: Lanes>(raw: Vec3<L>, normalizing: Normalizing) -> Vec3<L> {
+    match normalizing {
+        Normalizing::No => raw,
+        Normalizing::Roughly => raw * raw.length_squared().rsqrt_estimate(),
+        Normalizing::Exactly => transform::normalize(raw),
     }
 }

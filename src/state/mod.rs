@@ -19,7 +19,19 @@ pub(crate) use self::side::Side;
 use crate::math::matrix::Matrix4;
 use crate::scene::{Fog, Highlight, Light, Material, Normals, Place, Projection, Scene, Setting};
 use crate::simd::Quad;
+use crate::terms::color::limits;
 use crate::terms::fog::FogConstants;
+
+/// What the light loop does to normals. It is the same for both sides, so that asking for one changes
+/// no bit of the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Normalizing {
+    No,
+    /// To within 2⁻¹⁴.
+    Roughly,
+    /// Blinn's power would magnify any error.
+    Exactly,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -37,8 +49,9 @@ pub(crate) struct State {
     /// With unit normals it is 1: rounding can leave a base above that, and a huge exponent would
     /// make much of it.
     pub(crate) largest_base: f32,
-    /// On either side. Its power needs unit normals to the last bit.
-    pub(crate) has_blinn: bool,
+    pub(crate) normalizing: Normalizing,
+    /// Those of [`settle`](crate::terms::color::settle).
+    pub(crate) limits: [f32; 2],
     /// Phong makes so much of the length of a normal that is not normalised that the rounding in
     /// a rotation shows.
     needs_exact_frame: bool,
@@ -61,7 +74,8 @@ impl State {
             back: None,
             diffuse_cap: 0.0,
             largest_base: 0.0,
-            has_blinn: false,
+            normalizing: Normalizing::No,
+            limits: [0.0; 2],
             needs_exact_frame: false,
             clip: None,
             fog: None,
@@ -168,7 +182,11 @@ impl State {
     #[inline]
     fn compare_sides(&mut self) -> bool {
         let highlights = [self.front.highlight, self.back().highlight];
-        self.has_blinn = highlights.contains(&Highlight::Blinn);
+        self.normalizing = match self.setting.normals {
+            Normals::Normalized if highlights.contains(&Highlight::Blinn) => Normalizing::Exactly,
+            Normals::Normalized => Normalizing::Roughly,
+            _ => Normalizing::No,
+        };
         let exact =
             highlights.contains(&Highlight::Phong) && self.setting.normals != Normals::Normalized;
         core::mem::replace(&mut self.needs_exact_frame, exact) != exact
@@ -201,6 +219,7 @@ impl State {
         let is_normalized = self.setting.normals == Normals::Normalized;
         self.diffuse_cap =
             if self.setting.cap_diffuse && !is_normalized { 1.0 } else { f32::INFINITY };
+        self.limits = limits(self.setting.clamp);
         self.largest_base = if is_normalized { 1.0 } else { f32::MAX };
         self.viewer = self.viewer_anchor.in_frame(&self.frame);
         self.lights.set_all(lights, &self.setting, &self.frame);

@@ -19,8 +19,8 @@ use super::group::groups;
 use super::tile::Tile;
 use super::vertices::Vertices;
 use crate::scene::Highlight;
-use crate::simd::{Register, each};
-use crate::state::Kinds;
+use crate::simd::{Register, cold, each};
+use crate::state::{Kinds, Normalizing};
 use crate::streams::Upcoming;
 
 /// One run of the loop over a tile.
@@ -55,7 +55,7 @@ impl<'a, R: Register> Pass<'a, R> {
             _ if R::IS_FALLBACK || self.sides[0].is_back => Kinds::Any,
             _ if self.sides[0].keeps_sums || self.sides[1].keeps_sums => Kinds::Any,
             (_, Highlight::Phong) if self.sides[0].specular.is_used => Kinds::Any,
-            (_, Highlight::Phong) if side.power.shows_everywhere() || state.diffuse_cap == 1.0 => {
+            (_, Highlight::Phong) if side.power.shows_everywhere() || state.normalizing != Normalizing::Roughly => {
                 Kinds::Any
             }
             (_, Highlight::Blinn) if side.shows_without_a_normal() => Kinds::Any,
@@ -73,7 +73,7 @@ pub(crate) fn light<R: Register>(pass: &Pass<'_, R>) {
     let two_sided = !R::IS_FALLBACK && pass.two_sided;
     let shining = pass.shining(two_sided);
     // One light leaves so little work for each vertex that a loop around it shows.
-    let is_lone = pass.lights.len() == 1;
+    let is_lone = pass.lights.len() == 1 && !shining.highlight_is_apart && !shining.is_tinted;
     macro_rules! copies {
         ($($pattern:pat => $kinds:ident, $highlight:ident, $two_sided:literal, $is_lone:literal;)*) => {
             match (pass.kinds(shining), shining.highlight, two_sided) {
@@ -108,6 +108,7 @@ fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape) {
 
     for group in groups(&pass.tile, &pass.range) {
         if let Some(upcoming) = pass.upcoming {
+            cold();
             upcoming.prefetch::<R>(2);
         }
         let vertices = match shape.shares_code() {
@@ -127,7 +128,7 @@ fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape) {
             let sums = Lit { group: &group, lit: surface.lit[side], apart: apart[side], word: vertices.word };
             match shape.shares_code() {
                 true => call_finish(pass, sides[side], &sums),
-                false => sides[side].finish(shape, &sums, pass.tint, state.setting.clamp),
+                false => sides[side].finish(shape, &sums, pass.tint, &state.limits),
             }
         });
     }
@@ -140,7 +141,7 @@ fn call_finish<R: Register>(pass: &Pass<'_, R>, side: &Shading<'_>, sums: &Lit<'
             side.keep(sums);
         }
         if pass.is_last {
-            side.finish(Shape::GENERAL, sums, pass.tint, pass.vertices.state.setting.clamp);
+            side.finish(Shape::GENERAL, sums, pass.tint, &pass.vertices.state.limits);
         }
     });
 }

@@ -10,7 +10,7 @@ use crate::stages::group::{Group, Location, Slots};
 use crate::stages::tile::{Plane, SPARE_PLANES, Tile};
 use crate::state::{PreparedLight, Side};
 use crate::streams::{Exclusive, Shared};
-use crate::terms::color::{limits, settle};
+use crate::terms::color::settle;
 
 /// What the loop does for one side.
 ///
@@ -174,7 +174,7 @@ impl Shading<'_> {
         if shape.has_ambient() && self.ambient_is_apart {
             apart.slots.store(apart.ambient, [zero; 3]);
         }
-        if shape.shines() && self.highlight_is_apart {
+        if shape.shines() && !shape.is_lone && self.highlight_is_apart {
             apart.slots.store(apart.highlight, [zero; 4]);
         }
         Vec3::uniform(self.unlit.as_array())
@@ -202,9 +202,9 @@ impl Shading<'_> {
 
     /// Writes its colours.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn finish<R: Register>(&self, shape: Shape, sums: &Lit<'_, R>, tint: &Tint<'_>, clamps: bool) {
+    pub(super) fn finish<R: Register>(&self, shape: Shape, sums: &Lit<'_, R>, tint: &Tint<'_>, limits: &[f32; 2]) {
         let &Lit { group, lit: mut color, apart, mut word } = sums;
-        if self.is_tinted {
+        if !shape.is_lone && self.is_tinted {
             let Colors { bytes, floats, is_floats } = &tint.colors;
             let tint = if *is_floats {
                 Vec3(floats.load(group))
@@ -228,7 +228,7 @@ impl Shading<'_> {
             let taken = Pair(each!(i < 2 => word.0[i] & R::splat_bits(self.alpha.taken)));
             self.color.bytes.write(group, color, self.alpha.of(group), Some(taken));
         } else if self.color.is_floats {
-            self.color.floats.store(group, each!(i < 3 => settle(color.0[i], limits(clamps))));
+            self.color.floats.store(group, each!(i < 3 => settle(color.0[i], *limits)));
         }
         if shape.has_specular_output() && self.specular.is_used {
             let alpha = &self.specular_alpha;

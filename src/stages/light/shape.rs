@@ -1,14 +1,14 @@
 //! What is a constant in each copy of the light loop.
 
 use crate::scene::Highlight;
-use crate::state::Kinds;
+use crate::state::{Kinds, Normalizing, State};
 
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     pub(super) kinds: Kinds,
     pub(super) highlight: Highlight,
     pub(super) two_sided: bool,
-    /// There is exactly one light.
+    /// There is exactly one light, and no tint.
     pub(super) is_lone: bool,
 }
 
@@ -35,6 +35,18 @@ impl Shape {
     #[inline(always)]
     pub(super) fn shines(self) -> bool {
         self.highlight != Highlight::None
+    }
+
+    /// The graphics APIs all use Blinn's highlight. Phong's own copies are for scenes whose normals
+    /// are normalised, as they are by default.
+    #[inline(always)]
+    pub(super) fn normals(self, state: &State) -> Normalizing {
+        match self.highlight {
+            Highlight::Phong if !self.is_general() => Normalizing::Roughly,
+            Highlight::Blinn if !self.is_general() && state.normalizing != Normalizing::No => Normalizing::Exactly,
+            Highlight::Blinn if !self.is_general() => Normalizing::No,
+            _ => state.normalizing,
+        }
     }
 
     #[inline(always)]

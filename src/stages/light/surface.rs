@@ -6,10 +6,10 @@
 use super::shading::{Apart, Reflected, Shading};
 use super::shape::Shape;
 use crate::math::Vec3;
-use crate::scene::{Highlight, Normals};
+use crate::scene::Highlight;
 use crate::simd::{Lanes, Pair, Register, cold, each};
-use crate::stages::vertices::{Framed, unit_normal};
-use crate::state::{Kinds, PreparedLight, Side, State};
+use crate::stages::vertices::{Framed, normal};
+use crate::state::{Kinds, Normalizing, PreparedLight, Side, State};
 use crate::terms::attenuation::Reach;
 use crate::terms::diffuse::{faded, lambert};
 use crate::terms::ray::{Ray, exists};
@@ -77,10 +77,10 @@ impl<'a, R: Register> Surface<'a, R> {
 
         let raw = if is_general && !shape.two_sided && sides[0].is_back { -raw } else { raw };
         let sight = match shines && !shape.is_lone && has_points {
-            true => sight(state, is_blinn, position, raw),
+            true => sight(shape, state, position, raw),
             false => Sight { vector: zero, exists: zero.0[0].gt(zero.0[0]), squared: zero.0[0] },
         };
-        let normal = unit_normal(state, raw, is_blinn && !is_general || state.has_blinn);
+        let normal = normal(raw, shape.normals(state));
         let lit = each!(i < 2 => if i == 0 || shape.two_sided { sides[i].start(shape, &apart[i]) } else { zero });
         Self { shape, state, sides, side, shines, has_halfway, position, normal, raw_normal: raw, sight, lit, apart }
     }
@@ -148,6 +148,7 @@ impl<'a, R: Register> Surface<'a, R> {
             Kinds::Any if two_sided || has_ambient => Pair::<R>::any(reaches),
             Kinds::Any => Pair::<R>::any(faces & reaches),
             Kinds::Bare => Pair::<R>::any(faces),
+            Kinds::Ranged if self.shape.shines() && !has_ambient => Pair::<R>::any(faces & reaches),
             _ => true,
         };
         if !may_light {
@@ -228,7 +229,7 @@ impl<'a, R: Register> Surface<'a, R> {
         falloff: Option<Pair<R>>,
     ) -> Option<Glint<Pair<R>>> {
         let is_blinn = self.shape.highlight == Highlight::Blinn;
-        let sight = if self.shape.is_lone { sight(self.state, is_blinn, self.position, self.raw_normal) } else { self.sight };
+        let sight = if self.shape.is_lone { sight(self.shape, self.state, self.position, self.raw_normal) } else { self.sight };
         let cosine = if is_blinn {
             let mut cosine = Cosine::blinn(ray, &sight, self.normal);
             cosine.rough = self.turned(cosine.rough, along_normal);
@@ -262,7 +263,7 @@ impl<'a, R: Register> Surface<'a, R> {
             let faces = self.faces(if side == 0 { along_normal } else { -along_normal });
             let weight = if self.shape.two_sided { weight.keep(faces) } else { weight };
             let (color, apart) = (light.specular.as_array(), &self.apart[side]);
-            if self.sides[side].highlight_is_apart {
+            if !self.shape.is_lone && self.sides[side].highlight_is_apart {
                 apart.add::<3>(apart.highlight, color, weight);
                 if self.sides[side].highlight_has_alpha {
                     cold();
@@ -276,11 +277,11 @@ impl<'a, R: Register> Surface<'a, R> {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn sight<L: Lanes<Scalar = f32>>(state: &State, is_blinn: bool, position: Vec3<L>, raw_normal: Vec3<L>) -> Sight<L> {
+fn sight<L: Lanes<Scalar = f32>>(shape: Shape, state: &State, position: Vec3<L>, raw_normal: Vec3<L>) -> Sight<L> {
     let (viewer, is_local) = (Vec3::uniform(state.viewer.as_array()), state.setting.viewer.is_point());
     let to_viewer = if is_local { viewer - position } else { viewer };
-    match is_blinn {
+    match shape.highlight == Highlight::Blinn {
         true => Sight::blinn(to_viewer, raw_normal, !is_local),
-        false => Sight::phong(to_viewer, raw_normal, state.setting.normals == Normals::Normalized),
+        false => Sight::phong(to_viewer, raw_normal, shape.normals(state) != Normalizing::No),
     }
 }
