@@ -83,7 +83,7 @@ pub(crate) fn inverse_longest([a, b, c]: &Matrix) -> f64 {
 
 /// For numbers that are not NaN, which spares `f64::max`'s care of them.
 #[inline]
-pub(crate) fn largest([a, b, c]: Vector) -> f64 {
+pub(crate) fn largest<T: PartialOrd>([a, b, c]: [T; 3]) -> T {
     let most = if a > b { a } else { b };
     if most > c { most } else { c }
 }

@@ -5,8 +5,6 @@ pub(crate) type Vector = [f64; 3];
 /// Three columns.
 pub(crate) type Matrix = [Vector; 3];
 
-pub(crate) const IDENTITY: Matrix = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-
 #[inline]
 pub(crate) fn sqrt(x: f64) -> f64 {
     // The same value either way, but only `std`'s is inlined.

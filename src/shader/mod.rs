@@ -51,10 +51,7 @@ impl Shader {
         model: &[[f32; 4]; 4],
     ) -> Result<Self, Error> {
         check::draw(scene, material, model)?;
-        let mut shader =
-            Self { backend: Backend::best(), state: State::blank(&scene.setting, material, model) };
-        shader.state.take(scene.lights);
-        Ok(shader)
+        Ok(Self { backend: Backend::best(), state: State::new(scene, material, model) })
     }
 
     /// Runs on `backend` in place of the best one.
@@ -98,7 +95,7 @@ impl Shader {
     /// # Errors
     /// As [`new`](Self::new).
     pub fn set_model(&mut self, model: &[[f32; 4]; 4]) -> Result<(), Error> {
-        if self.backend.enter(#[inline(always)] || self.state.set_model_if_rigid(model)) {
+        if self.backend.enter(#[inline(always)] || self.state.set_model_if_upright(model)) {
             return Ok(());
         }
         self.set_pose(Pose { model: *model, normal_matrix: None })

@@ -3,14 +3,15 @@
 //! Moving a few lights into it is cheaper than moving every vertex out, and keeps f32 accurate
 //! for a model that is tiny, huge or far from the origin.
 
+use bytemuck::cast;
 use wide::f64x4;
 
 use crate::math::matrix::{
-    FLAT, IDENTITY, Matrix4, Wide, combine, inverse_longest, inverse_transpose, largest,
+    FLAT, IDENTITY, Matrix4, Wide, combine, finite, inverse_longest, inverse_transpose, largest,
     rigid_rows, scale_all,
 };
 use crate::math::scalar::{
-    self, Matrix, cross, dot, narrow, rsqrt_or_zero, scale, sqrt, unit, widen,
+    Matrix, cross, dot, narrow, rsqrt_or_zero, scale, sqrt, unit, widen,
 };
 use crate::scene::{Normals, Setting};
 use crate::simd::{Quad, each};
@@ -19,11 +20,11 @@ use crate::simd::{Quad, each};
 /// moves a vertex by less than the contract's 1e-6.
 const RIGID: f32 = 6.5e-7;
 
-/// Columns this near to perpendicular, as a cosine, count as perpendicular.
-const PERPENDICULAR: f64 = 4e-7;
+/// Likewise for what is left of a matrix once its columns are unit. Their lengths take the rest.
+const UPRIGHT: f32 = 4.5e-7;
 
-/// Likewise for the relative difference between squared lengths that count as equal.
-const EQUAL: f64 = 8e-7;
+/// The relative difference between lengths that count as equal.
+const EQUAL: f32 = 4e-7;
 
 /// The length of a normalising matrix's longest column. It centres squared normals in f32's range,
 /// since the other columns can only be shorter.
@@ -100,29 +101,73 @@ impl Frame {
         normal_matrix: [[0.0; 4]; 3],
     };
 
-    /// Becomes the frame of a model that is only turned or mirrored, and moved. Any other matrix,
-    /// one that is not finite included, changes nothing and gives `false`.
+    /// Becomes the frame of a model whose axes are perpendicular. Any other matrix, one that is not
+    /// finite included, changes nothing and gives `false`.
     #[inline(always)]
-    pub(super) fn set_if_rigid(&mut self, model: &Matrix4) -> bool {
+    pub(super) fn set_if_upright(&mut self, model: &Matrix4, normals: Normals) -> bool {
         let (is_rigid, rows) = rigid_rows(model, RIGID);
         if is_rigid {
-            (self.origin, self.rows) = (each!(i < 4 => model[3][i].into()), rows);
-            (self.unit, self.inverse_unit, self.distortion) = (1.0, 1.0, Distortion::None);
+            (self.rows, self.distortion) = (rows, Distortion::None);
+            (self.unit, self.inverse_unit) = (1.0, 1.0);
+        } else if !self.set_axes_if_scaled(model, normals) {
+            return false;
         }
-        is_rigid
+        self.origin = each!(i < 4 => model[3][i].into());
+        true
     }
 
-    /// Becomes the frame of any pose. `exact` forbids taking a nearly rigid matrix for a rigid one.
+    #[inline(never)]
+    fn call_set_if_upright(&mut self, model: &Matrix4, normals: Normals) -> bool {
+        self.set_if_upright(model, normals)
+    }
+
+    #[inline(never)]
+    fn set_axes_if_scaled(&mut self, model: &Matrix4, normals: Normals) -> bool {
+        let columns: [Quad; 4] = cast(*model);
+        let [x, y, z, bottom] = Quad::transpose(columns);
+        let lengths = (x * x + y * y + z * z).sqrt();
+        let (inverses, [a, b, c, _]) = ((Quad::ONE / lengths).to_array(), lengths.to_array());
+        let axes = each!(i < 4 => if i < 3 { columns[i] * inverses[i] } else { columns[i] });
+        let (is_upright, rows) = rigid_rows(&cast(axes), UPRIGHT);
+        if !is_upright || bottom != Quad::from_array(IDENTITY[3]) {
+            return false;
+        }
+
+        let (most, least) = (largest([a, b, c]), -largest([-a, -b, -c]));
+        (self.rows, self.unit, self.inverse_unit) = (rows, most.into(), 1.0 / f64::from(most));
+        if most - least <= EQUAL * most && normals != Normals::Unchanged {
+            self.distortion = Distortion::None;
+        } else {
+            let gain = match normals {
+                Normals::Normalized => NORMAL_GAIN as f32 * least,
+                Normals::Rescaled => c,
+                Normals::Unchanged => 1.0,
+            };
+            let [of_positions, of_normals] = [lengths / most, finite(Quad::splat(gain) / lengths)];
+            self.position_matrix = each!(i < 4 => if i < 3 { diagonal(of_positions, i) } else { IDENTITY[3] });
+            (self.normal_matrix, self.distortion) = (each!(i < 3 => diagonal(of_normals, i)), Distortion::Diagonal);
+        }
+        true
+    }
+
+    /// Becomes the frame of any pose. `exact` forbids taking nearly perpendicular axes for that.
     pub(super) fn set(&mut self, pose: &Pose, setting: &Setting, exact: bool) {
-        let view = setting.lighting_view();
+        let (view, has_own_normals) = (setting.lighting_view(), pose.normal_matrix.is_some());
+        let may_be_upright = !exact && !has_own_normals;
+        if may_be_upright && view.is_none() && self.call_set_if_upright(&pose.model, setting.normals) {
+            return;
+        }
         let placement = setting.models.without_drift(pose.through(view.as_ref()));
         let [x, y, z, w] = placement.0[3];
         let is_projective = w == 0.0 || placement.0[..3].iter().any(|column| column[3] != 0.0);
+        if may_be_upright && !is_projective && self.call_set_if_upright(&placement.narrow(), setting.normals) {
+            self.origin = placement.0[3];
+            return;
+        }
+
         let (columns, inverse_w) =
             (placement.linear(), if w == 1.0 || is_projective { 1.0 } else { 1.0 / w });
-
-        let squares = each!(i < 3 => dot(columns[i], columns[i]));
-        let most = largest(squares) * inverse_w * inverse_w;
+        let most = largest(each!(i < 3 => dot(columns[i], columns[i]))) * inverse_w * inverse_w;
         (self.unit, self.inverse_unit) = if most > 0.0 && !is_projective {
             (sqrt(most), sqrt(most) * (1.0 / most))
         } else {
@@ -134,57 +179,21 @@ impl Frame {
             [x * inverse_w, y * inverse_w, z * inverse_w, 0.0]
         };
 
-        let can_factor = w == 1.0 && !is_projective && pose.normal_matrix.is_none();
-        let axes =
-            can_factor.then(|| self.factor(columns, squares, setting.normals, exact)).flatten();
-        if axes.is_none() {
+        let can_factor = w == 1.0 && !is_projective && !has_own_normals;
+        let axes = can_factor.then(|| gram_schmidt(columns)).flatten();
+        self.distortion = if is_projective { Distortion::Projective } else { Distortion::Full };
+        if let Some(axes) = axes {
+            let upper = each!(i < 3 => each!(row < 3 => if row <= i { dot(axes[row], columns[i]) } else { 0.0 }));
+            self.position_matrix = padded(scale_all(upper, self.inverse_unit));
+            self.normal_matrix = scale_normals(inverse_transpose(upper), setting.normals);
+        } else {
             self.normal_matrix = pose.normals_through(view.as_ref(), setting.normals);
-            (self.distortion, self.position_matrix) = match is_projective {
-                true => (Distortion::Projective, placement.narrow()),
-                false => {
-                    (Distortion::Full, padded(scale_all(columns, inverse_w * self.inverse_unit)))
-                }
+            self.position_matrix = match is_projective {
+                true => placement.narrow(),
+                false => padded(scale_all(columns, inverse_w * self.inverse_unit)),
             };
         }
         self.rows = rigid_rows(&axes.map_or(IDENTITY, padded), RIGID).1;
-    }
-
-    /// Splits the columns into axes, which it returns, and a distortion. Flat ones have no axes.
-    #[inline]
-    fn factor(
-        &mut self,
-        columns: Matrix,
-        squares: [f64; 3],
-        normals: Normals,
-        exact: bool,
-    ) -> Option<Matrix> {
-        let (most, least) = (largest(squares), -largest(each!(i < 3 => -squares[i])));
-        let perpendicular = |i: usize, j: usize| {
-            let product = dot(columns[i], columns[j]);
-            product * product <= PERPENDICULAR * PERPENDICULAR * squares[i] * squares[j]
-        };
-        let upright = !exact
-            && (least > 0.0) & perpendicular(0, 1) & perpendicular(1, 2) & perpendicular(2, 0);
-
-        if upright && most - least <= EQUAL * most && normals != Normals::Unchanged {
-            self.distortion = Distortion::None;
-            return Some(scale_all(columns, self.inverse_unit));
-        }
-        let (axes, upper, lower);
-        if upright {
-            let inverses = each!(i < 3 => rsqrt_or_zero(squares[i]));
-            (self.distortion, axes) =
-                (Distortion::Diagonal, each!(i < 3 => scale(columns[i], inverses[i])));
-            upper = each!(i < 3 => scale(scalar::IDENTITY[i], squares[i] * inverses[i]));
-            lower = each!(i < 3 => scale(scalar::IDENTITY[i], inverses[i]));
-        } else {
-            (self.distortion, axes) = (Distortion::Full, gram_schmidt(columns)?);
-            upper = each!(i < 3 => each!(row < 3 => if row <= i { dot(axes[row], columns[i]) } else { 0.0 }));
-            lower = inverse_transpose(upper);
-        }
-        self.position_matrix = padded(scale_all(upper, self.inverse_unit));
-        self.normal_matrix = scale_normals(lower, normals);
-        Some(axes)
     }
 
     /// A point of the lights' space, in the frame.
@@ -228,4 +237,10 @@ fn scale_normals(matrix: Matrix, normals: Normals) -> NormalMatrix {
 #[inline]
 fn padded(columns: Matrix) -> Matrix4 {
     each!(i < 4 => columns.get(i).map_or(IDENTITY[3], |&[x, y, z]| [x as f32, y as f32, z as f32, 0.0]))
+}
+
+/// This column of the matrix that has these values on its diagonal.
+#[inline(always)]
+fn diagonal(values: Quad, column: usize) -> [f32; 4] {
+    each!(row < 4 => if row == column { values.as_array()[row] } else { 0.0 })
 }

@@ -60,9 +60,20 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// Has yet to [take](Self::take) its matrix and lights.
+    #[inline(never)]
+    pub(crate) fn new(scene: &Scene<'_>, material: &Material, model: &Matrix4) -> Self {
+        let mut unlit = Self::blank(&scene.setting, material, model);
+        unlit.compare_sides();
+        unlit.find_frame();
+        unlit.follow_setting();
+        // The lights are most of its bytes. Two copies of a part take less time than one of the whole.
+        let mut lights = Lights::default();
+        lights.set_all(scene.lights, &unlit.setting, &unlit.frame);
+        Self { lights, ..unlit }
+    }
+
     #[inline(always)]
-    pub(crate) fn blank(setting: &Setting, material: &Material, model: &Matrix4) -> Self {
+    fn blank(setting: &Setting, material: &Material, model: &Matrix4) -> Self {
         Self {
             setting: *setting,
             pose: Pose { model: *model, normal_matrix: None },
@@ -82,13 +93,6 @@ impl State {
         }
     }
 
-    /// Completes a [`blank`](Self::blank) state.
-    pub(crate) fn take(&mut self, lights: &[Light]) {
-        self.compare_sides();
-        self.find_frame();
-        self.take_lights(lights);
-    }
-
     #[inline]
     pub(crate) fn back(&self) -> &Side {
         self.back.as_ref().unwrap_or(&self.front)
@@ -100,16 +104,17 @@ impl State {
         self.lights.any.at_point || shines && self.setting.viewer.is_point()
     }
 
-    /// Takes a matrix if it is rigid, which proves it valid too. Otherwise nothing changes.
+    /// Takes a matrix if its axes are perpendicular, which proves it valid too. Otherwise nothing
+    /// changes.
     #[inline(always)]
-    pub(crate) fn set_model_if_rigid(&mut self, model: &Matrix4) -> bool {
-        let unit = self.frame.unit;
-        let is_rigid = self.may_be_rigid() && self.frame.set_if_rigid(model);
-        if is_rigid {
+    pub(crate) fn set_model_if_upright(&mut self, model: &Matrix4) -> bool {
+        let (unit, normals) = (self.frame.unit, self.setting.normals);
+        let is_taken = self.may_be_upright() && self.frame.set_if_upright(model, normals);
+        if is_taken {
             (self.pose.model, self.pose.normal_matrix) = (*model, None);
             self.follow_frame(unit);
         }
-        is_rigid
+        is_taken
     }
 
     pub(crate) fn set_pose(&mut self, pose: Pose) {
@@ -154,7 +159,8 @@ impl State {
         if view_changes && let Some(clip) = self.clip {
             self.set_projection(&clip.projection);
         }
-        self.take_lights(scene.lights);
+        self.follow_setting();
+        self.lights.set_all(scene.lights, &self.setting, &self.frame);
     }
 
     pub(crate) fn set_viewer(&mut self, viewer: Place) {
@@ -193,17 +199,12 @@ impl State {
     }
 
     #[inline(always)]
-    fn may_be_rigid(&self) -> bool {
+    fn may_be_upright(&self) -> bool {
         !self.needs_exact_frame && !self.setting.lights_in_eye_space
     }
 
     fn find_frame(&mut self) {
-        if !(self.may_be_rigid()
-            && self.pose.normal_matrix.is_none()
-            && self.frame.set_if_rigid(&self.pose.model))
-        {
-            self.frame.set(&self.pose, &self.setting, self.needs_exact_frame);
-        }
+        self.frame.set(&self.pose, &self.setting, self.needs_exact_frame);
     }
 
     #[inline(always)]
@@ -215,13 +216,12 @@ impl State {
         }
     }
 
-    fn take_lights(&mut self, lights: &[Light]) {
+    fn follow_setting(&mut self) {
         let is_normalized = self.setting.normals == Normals::Normalized;
         self.diffuse_cap =
             if self.setting.cap_diffuse && !is_normalized { 1.0 } else { f32::INFINITY };
         self.limits = limits(self.setting.clamp);
         self.largest_base = if is_normalized { 1.0 } else { f32::MAX };
         self.viewer = self.viewer_anchor.in_frame(&self.frame);
-        self.lights.set_all(lights, &self.setting, &self.frame);
     }
 }
