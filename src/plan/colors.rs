@@ -71,11 +71,19 @@ impl<'a> Plan<'a> {
         });
 
         if let Some(to) = wanted.color {
-            let (own, tinted) = (wanted.own_alpha(Term::Diffuse), inputs.alpha_of(tint_of, Term::Diffuse));
+            let (own, tinted) =
+                (wanted.own_alpha(Term::Diffuse), inputs.alpha_of(tint_of, Term::Diffuse));
             if mixes_color {
                 let alpha = (Channel::Constant(own), [tinted, inputs.surface_alpha]);
-                let blend = Blend { side, sums, is_back, tint_of, has_color: true, has_highlight: color_has_highlight };
- self.mix(inputs, blend, to, alpha);
+                let blend = Blend {
+                    side,
+                    sums,
+                    is_back,
+                    tint_of,
+                    has_color: true,
+                    has_highlight: color_has_highlight,
+                };
+                self.mix(inputs, blend, to, alpha);
             } else if is_plain_bytes(to) {
                 shading.alpha = match self.unwritten_fog {
                     Some((fog, output)) if output.is_alpha_of(to) && output.handling.is_plain() => {
@@ -87,7 +95,12 @@ impl<'a> Plan<'a> {
                 };
                 self.bytes(inputs, &mut shading.color.bytes, to);
             } else {
-                self.floats(inputs, &mut shading.color, to, (Channel::Constant(own), [tinted, None]));
+                self.floats(
+                    inputs,
+                    &mut shading.color,
+                    to,
+                    (Channel::Constant(own), [tinted, None]),
+                );
             }
         }
         if let Some(to) = wanted.specular {
@@ -106,11 +119,14 @@ impl<'a> Plan<'a> {
         fog: Option<Plane>,
     ) {
         let (&Wanted { side, is_back, tint_of, .. }, sums) = (wanted, shading.sums);
-        let passes_second = side.material.secondary == Secondary::SecondColors && call.present.has(Stream::SecondColors);
+        let passes_second = side.material.secondary == Secondary::SecondColors
+            && call.present.has(Stream::SecondColors);
         let (alpha, tinted) = match (side.material.secondary, fog) {
             (Secondary::Opaque, _) => (Channel::Constant(1.0), None),
             (_, Some(fog)) => (Channel::Plane(fog), None),
-            _ if passes_second => (inputs.tint_alphas[1].map_or(Channel::Constant(1.0), Channel::Plane), None),
+            _ if passes_second => {
+                (inputs.tint_alphas[1].map_or(Channel::Constant(1.0), Channel::Plane), None)
+            }
             _ if shading.highlight_has_alpha => {
                 (Channel::Plane(sum_planes(sums)[3]), inputs.alpha_of(tint_of, Term::Specular))
             }
@@ -121,7 +137,8 @@ impl<'a> Plan<'a> {
             Some(second) if passes_second => self.pass_on(inputs, Some(second), to, opacity),
             _ if !(wanted.shines && wanted.is_separate) => self.pass_on(inputs, None, to, opacity),
             _ if wanted.mixes_specular => {
-                let blend = Blend { side, sums, is_back, tint_of, has_color: false, has_highlight: true };
+                let blend =
+                    Blend { side, sums, is_back, tint_of, has_color: false, has_highlight: true };
                 self.mix(inputs, blend, to, opacity);
             }
             _ => {
@@ -137,7 +154,12 @@ impl<'a> Plan<'a> {
 
     /// Has the loop pack a colour into the output itself, or into a plane that a step then stores.
     #[inline(always)]
-    fn bytes(&mut self, inputs: &Inputs<'a>, target: &mut Bytes<'a, Exclusive>, output: Output<'a>) {
+    fn bytes(
+        &mut self,
+        inputs: &Inputs<'a>,
+        target: &mut Bytes<'a, Exclusive>,
+        output: Output<'a>,
+    ) {
         (target.is_used, target.is_bgra) = (true, output.format() == Format::Bgra8);
         match output.words() {
             Some(words) if !inputs.meets(&words) => target.words.arrays = words,
@@ -151,7 +173,13 @@ impl<'a> Plan<'a> {
 
     /// Likewise for any other output.
     #[inline(never)]
-    fn floats(&mut self, inputs: &Inputs<'a>, target: &mut Colors<'a, Exclusive>, output: Output<'a>, opacity: Opacity) {
+    fn floats(
+        &mut self,
+        inputs: &Inputs<'a>,
+        target: &mut Colors<'a, Exclusive>,
+        output: Output<'a>,
+        opacity: Opacity,
+    ) {
         let is_plain = output.format() == Format::F32x3 && output.handling.is_plain();
         target.is_floats = true;
         match output.planes() {
@@ -172,7 +200,13 @@ impl<'a> Plan<'a> {
 
     /// Writes black, or a copy of a colour, since storing may change its planes.
     #[inline(never)]
-    fn pass_on(&mut self, inputs: &Inputs<'a>, from: Option<Plane>, output: Output<'a>, opacity: Opacity) {
+    fn pass_on(
+        &mut self,
+        inputs: &Inputs<'a>,
+        from: Option<Plane>,
+        output: Output<'a>,
+        opacity: Opacity,
+    ) {
         let (to, clamps) = (self.workspace(), Some(inputs.vertices.state.setting.clamp));
         match from {
             None => self.push(Step::Fill { to, channels: 3, value: 0.0 }),
@@ -185,7 +219,13 @@ impl<'a> Plan<'a> {
         self.store_color(inputs, to, output, opacity);
     }
 
-    fn store_color(&mut self, inputs: &Inputs<'a>, first: Plane, output: Output<'a>, (mut alpha, factors): Opacity) {
+    fn store_color(
+        &mut self,
+        inputs: &Inputs<'a>,
+        first: Plane,
+        output: Output<'a>,
+        (mut alpha, factors): Opacity,
+    ) {
         if output.channels_written() == 4 {
             let (to, clamps) = (self.workspace().plus(3), inputs.vertices.state.setting.clamp);
             for factor in factors.into_iter().flatten() {
@@ -197,7 +237,12 @@ impl<'a> Plan<'a> {
                     Channel::Constant(if clamps { value.clamp(0.0, 1.0) } else { value } + 0.0)
                 }
                 Channel::Plane(factor) => {
-                    self.push(Step::Multiply { to, value: Channel::Constant(1.0), factor, clamps: Some(clamps) });
+                    self.push(Step::Multiply {
+                        to,
+                        value: Channel::Constant(1.0),
+                        factor,
+                        clamps: Some(clamps),
+                    });
                     Channel::Plane(to)
                 }
             };

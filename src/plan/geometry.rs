@@ -15,7 +15,8 @@ use crate::stream::StreamSet;
 use crate::streams::{Call, Format};
 
 const CLIP_OUTPUTS: StreamSet = StreamSet::of(&[ClipPositions, ClipCodes, WindowPositions]);
-pub(super) const OUTPUTS: StreamSet = CLIP_OUTPUTS.union(StreamSet::of(&[EyePositions, EyeNormals, Fog]));
+pub(super) const OUTPUTS: StreamSet =
+    CLIP_OUTPUTS.union(StreamSet::of(&[EyePositions, EyeNormals, Fog]));
 
 /// These are worked out by the calls that need them, so that a new matrix costs the rest nothing.
 #[derive(Default)]
@@ -46,7 +47,8 @@ impl<'a> Plan<'a> {
     ) -> Result<Geometry<'a>, Error> {
         let wanted = if wants_summary { call.present.with(ClipCodes) } else { call.present };
         let wanted = if fogs_specular { wanted.with(Fog) } else { wanted };
-        let (mut geometry, view) = (Geometry::default(), || state.setting.view.as_ref().map(Wide::new));
+        let (mut geometry, view) =
+            (Geometry::default(), || state.setting.view.as_ref().map(Wide::new));
         let missing = |stream, needs| Error::Missing { stream, needs };
 
         if let Some(stream) = wanted.first_of(CLIP_OUTPUTS) {
@@ -61,7 +63,9 @@ impl<'a> Plan<'a> {
             return Err(missing(Fog, "fog, from set_fog or an API's state"));
         }
 
-        if let Some(stream) = wanted.first_of(const { OUTPUTS.without(StreamSet::of(&[EyeNormals])) }) {
+        if let Some(stream) =
+            wanted.first_of(const { OUTPUTS.without(StreamSet::of(&[EyeNormals])) })
+        {
             let from = call.input(Stream::Positions).ok_or(missing(stream, "positions"))?;
             let from = self.fetch_positions(from);
             if wanted.has(Fog) || wanted.has(EyePositions) {
@@ -96,8 +100,13 @@ impl<'a> Plan<'a> {
     ) {
         if let Some((from, projection)) = self.positions.zip(geometry.projection) {
             let (outputs, codes) = ([ClipPositions, WindowPositions], call.output(ClipCodes));
-            let (clip, window) = (self.sink(call.output(outputs[0])), self.sink(call.output(outputs[1])));
-            self.push(Step::Clip { from, projection, to: ClipOutputs { clip, window, codes, summary } });
+            let (clip, window) =
+                (self.sink(call.output(outputs[0])), self.sink(call.output(outputs[1])));
+            self.push(Step::Clip {
+                from,
+                projection,
+                to: ClipOutputs { clip, window, codes, summary },
+            });
             for (stream, sink) in outputs.into_iter().zip([clip, window]) {
                 if let (Sink::Tile(planes), Some(to)) = (sink, call.output(stream)) {
                     self.store(to, Computed::planes(planes));
@@ -124,7 +133,9 @@ impl<'a> Plan<'a> {
     fn sink(&mut self, output: Option<Output<'a>>) -> Sink<Output<'a>> {
         match output {
             None => Sink::Nowhere,
-            Some(to) if to.format() == Format::F32x4 && to.handling.is_plain() && !to.is_planar() => {
+            Some(to)
+                if to.format() == Format::F32x4 && to.handling.is_plain() && !to.is_planar() =>
+            {
                 Sink::Caller(to)
             }
             Some(_) => Sink::Tile(self.take(4)),

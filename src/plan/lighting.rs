@@ -87,7 +87,12 @@ impl<'a> Plan<'a> {
     }
 
     #[inline(always)]
-    fn light_front(&mut self, lighting: &mut Lighting<'a>, call: &Call<'a>, fog: Option<Plane>) -> Result<(), Error> {
+    fn light_front(
+        &mut self,
+        lighting: &mut Lighting<'a>,
+        call: &Call<'a>,
+        fog: Option<Plane>,
+    ) -> Result<(), Error> {
         let front = Wanted::new(lighting.inputs.vertices.state, call, false, false);
         self.fetch_inputs(&mut lighting.inputs, call, &front, None)?;
         self.push(Step::Light);
@@ -141,7 +146,10 @@ impl<'a> Plan<'a> {
         if state.needs_positions(first.shines || second.is_some_and(|side| side.shines)) {
             let positions = call.input(Stream::Positions).ok_or(Error::MissingPositions)?;
             let is_projective = state.frame.distortion == Distortion::Projective;
-            if self.positions.is_some() || is_projective || !read_unstaged(&mut vertices.positions, positions) {
+            if self.positions.is_some()
+                || is_projective
+                || !read_unstaged(&mut vertices.positions, positions)
+            {
                 vertices.positions.planes.plane = self.divided_positions(state, positions);
             }
         }
@@ -149,7 +157,8 @@ impl<'a> Plan<'a> {
         if let Some(colors) = call.input(Stream::Colors)
             && (first.uses_tint(0) || second.is_some_and(|side| side.uses_tint(0)))
         {
-            let is_for_the_loop = first.takes_as_it_is(colors) && second.is_none_or(|side| side.takes_as_it_is(colors));
+            let is_for_the_loop = first.takes_as_it_is(colors)
+                && second.is_none_or(|side| side.takes_as_it_is(colors));
             self.fetch_tint(inputs, colors, is_for_the_loop);
         }
         Ok(())
@@ -178,11 +187,16 @@ impl<'a> Plan<'a> {
 
     /// The first vertex colours.
     #[inline(always)]
-    fn fetch_tint(&mut self, inputs: &mut Inputs<'a>, from: &'a View<'a, Shared>, is_for_the_loop: bool) {
+    fn fetch_tint(
+        &mut self,
+        inputs: &mut Inputs<'a>,
+        from: &'a View<'a, Shared>,
+        is_for_the_loop: bool,
+    ) {
         let Tint { colors, follows_normal } = &mut inputs.tint;
         colors.is_floats = !(is_for_the_loop && from.format().is_bytes());
         if !colors.is_floats {
- colors.bytes.is_bgra = from.format() == Format::Bgra8;
+            colors.bytes.is_bgra = from.format() == Format::Bgra8;
             if inputs.vertices.normals.rows.join(from) {
                 *follows_normal = true;
             } else if let Some(words) = from.words() {
@@ -199,10 +213,17 @@ impl<'a> Plan<'a> {
     }
 
     /// The inputs that only later stages read.
-    fn fetch_ingredients(&mut self, inputs: &mut Inputs<'a>, call: &Call<'a>, sides: &[Wanted<'a>]) {
+    fn fetch_ingredients(
+        &mut self,
+        inputs: &mut Inputs<'a>,
+        call: &Call<'a>,
+        sides: &[Wanted<'a>],
+    ) {
         let (state, ingredients) = (inputs.vertices.state, &mut inputs.ingredients);
         let uses_second = |side: &Wanted<'a>| {
-            side.uses_tint(1) || side.specular.is_some() && side.side.material.secondary == Secondary::SecondColors
+            side.uses_tint(1)
+                || side.specular.is_some()
+                    && side.side.material.secondary == Secondary::SecondColors
         };
         if let Some(from) = call.input(TINT_STREAMS[1]).filter(|_| sides.iter().any(uses_second)) {
             let (rgb, alpha) = self.fetch_color(from);

@@ -103,7 +103,9 @@ impl<'a> Plan<'a> {
         let fogs_specular = wanted::fogs_specular(state, call);
         let has_geometry = wants_summary || fogs_specular || call.present.meets(geometry::OUTPUTS);
         let geometry = match has_geometry {
-            true => Some(self.begin_geometry(state, call, wants_summary, fogs_specular, matrices)?),
+            true => {
+                Some(self.begin_geometry(state, call, wants_summary, fogs_specular, matrices)?)
+            }
             false => None,
         };
         if call.present.meets(COLOR_OUTPUTS) {
@@ -116,13 +118,23 @@ impl<'a> Plan<'a> {
     }
 
     /// Plans a stand-alone transform of positions.
-    pub(crate) fn positions(&mut self, from: &'a View<'a, Shared>, matrix: &'a Matrix4, to: Output<'a>) {
+    pub(crate) fn positions(
+        &mut self,
+        from: &'a View<'a, Shared>,
+        matrix: &'a Matrix4,
+        to: Output<'a>,
+    ) {
         let from = self.fetch_positions(from);
         self.project(from, matrix, to);
     }
 
     /// Plans a stand-alone transform of normals.
-    pub(crate) fn normals(&mut self, from: &'a View<'a, Shared>, matrix: &'a NormalMatrix, to: Output<'a>) {
+    pub(crate) fn normals(
+        &mut self,
+        from: &'a View<'a, Shared>,
+        matrix: &'a NormalMatrix,
+        to: Output<'a>,
+    ) {
         let from = self.fetch_normals(from);
         self.turn_normals(from, matrix, true, to);
     }
@@ -133,7 +145,13 @@ impl<'a> Plan<'a> {
         self.store(output, Computed::planes(to));
     }
 
-    fn turn_normals(&mut self, from: Plane, matrix: &'a NormalMatrix, normalize: bool, output: Output<'a>) {
+    fn turn_normals(
+        &mut self,
+        from: Plane,
+        matrix: &'a NormalMatrix,
+        normalize: bool,
+        output: Output<'a>,
+    ) {
         let to = self.workspace();
         self.push(Step::EyeNormals { from, to, matrix, normalize });
         self.store(output, Computed::planes(to));

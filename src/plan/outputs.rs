@@ -30,7 +30,11 @@ impl<'a> Plan<'a> {
         let (fourth, channels) = match (to.format().is_bytes(), channels, fourth) {
             (true, 1, _) => return self.push(Step::StoreBytes { to, from: first }),
             (true, _, alpha) => {
-                self.push(Step::Pack { color: first, alpha, is_bgra: to.format() == Format::Bgra8 });
+                self.push(Step::Pack {
+                    color: first,
+                    alpha,
+                    is_bgra: to.format() == Format::Bgra8,
+                });
                 (first, 1)
             }
             (false, 4, Channel::Plane(plane)) => (plane, 4),

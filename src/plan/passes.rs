@@ -16,11 +16,28 @@ type Batch<'a> = List<Reflected<'a>, { 2 * LIGHTS_PER_PASS }>;
 
 impl Lighting<'_> {
     #[inline(always)]
-    pub(super) fn run<R: Register>(&self, tile: Tile<'_, R>, range: Range<usize>, upcoming: Option<&Upcoming>) {
-        let (vertices, tint, sides) = (&self.inputs.vertices, &self.inputs.tint, self.sides.as_slice());
+    pub(super) fn run<R: Register>(
+        &self,
+        tile: Tile<'_, R>,
+        range: Range<usize>,
+        upcoming: Option<&Upcoming>,
+    ) {
+        let (vertices, tint, sides) =
+            (&self.inputs.vertices, &self.inputs.tint, self.sides.as_slice());
         let (sides, two_sided) = ([&sides[0], &sides[sides.len() - 1]], sides.len() == 2);
         let (mut batch, lights) = (Batch::new(), &vertices.state.lights);
-        let pass = Pass { tile, range, vertices, tint, sides, two_sided, lights: &[], resumes: false, is_last: true, upcoming };
+        let pass = Pass {
+            tile,
+            range,
+            vertices,
+            tint,
+            sides,
+            two_sided,
+            lights: &[],
+            resumes: false,
+            is_last: true,
+            upcoming,
+        };
         if two_sided || lights.are_many {
             return run_passes(Pass { ..pass }, &mut batch);
         }
@@ -43,14 +60,20 @@ fn run_passes<'a, R: Register>(mut pass: Pass<'a, R>, batch: &mut Batch<'a>) {
     }
 
     let (lights, count) = (&pass.vertices.state.lights, 1 + usize::from(pass.two_sided));
-    let bounds = (!lights.spheres.is_empty()).then(|| cull::bounds(&pass.tile, &pass.range, pass.vertices));
+    let bounds =
+        (!lights.spheres.is_empty()).then(|| cull::bounds(&pass.tile, &pass.range, pass.vertices));
     for (index, chunk) in lights.each.chunks(cull::LIGHTS_AT_ONCE).enumerate() {
         let mut reaching = bounds.as_ref().map_or(u64::MAX, |bounds| {
             cull::reaching::<R>(&lights.spheres[index * cull::LIGHTS_AT_ONCE / MAX_LANES..], bounds)
         });
         while let Some(next) = chunk.get(reaching.trailing_zeros() as usize) {
             if batch.as_slice().len() == LIGHTS_PER_PASS * count {
-                light(&Pass { range: pass.range.clone(), lights: batch.as_slice(), is_last: false, ..pass });
+                light(&Pass {
+                    range: pass.range.clone(),
+                    lights: batch.as_slice(),
+                    is_last: false,
+                    ..pass
+                });
                 batch.clear();
                 pass.resumes = true;
             }

@@ -25,16 +25,25 @@ impl Plan<'_> {
         let mut upcoming = Upcoming::default();
         if let Some(Lighting { inputs, .. }) = lighting {
             let rows = [&inputs.vertices.positions.rows, &inputs.vertices.normals.rows];
-            rows.iter().filter_map(|rows| rows.address(vertex)).for_each(|address| upcoming.add(address));
+            rows.iter()
+                .filter_map(|rows| rows.address(vertex))
+                .for_each(|address| upcoming.add(address));
         }
         let streams = self.steps.as_slice().iter().filter_map(Step::stream);
-        streams.filter_map(|stream| stream.address(vertex)).for_each(|address| upcoming.add(address));
+        streams
+            .filter_map(|stream| stream.address(vertex))
+            .for_each(|address| upcoming.add(address));
         upcoming
     }
 
     /// Returns the summary of the clip codes, if it was asked for one.
     #[inline(always)]
-    pub(crate) fn run(&self, backend: Backend, lighting: Option<&Lighting<'_>>, vertices: usize) -> ClipSummary {
+    pub(crate) fn run(
+        &self,
+        backend: Backend,
+        lighting: Option<&Lighting<'_>>,
+        vertices: usize,
+    ) -> ClipSummary {
         backend.run(Run { plan: self, lighting, vertices })
     }
 }
@@ -52,7 +61,11 @@ impl Task for Run<'_, '_, '_> {
     fn run<R: Register>(self) -> ClipSummary {
         let Self { plan, lighting, vertices } = self;
         match lighting {
-            Some(lighting) if plan.free == Plane::FIRST && vertices <= CACHED_VERTICES && !lighting.inputs.vertices.state.lights.are_many => {
+            Some(lighting)
+                if plan.free == Plane::FIRST
+                    && vertices <= CACHED_VERTICES
+                    && !lighting.inputs.vertices.state.lights.are_many =>
+            {
                 run_unstaged::<R>(lighting, vertices);
                 ClipSummary::EMPTY
             }
@@ -71,10 +84,19 @@ fn run_unstaged<R: Register>(lighting: &Lighting<'_>, vertices: usize) {
 }
 
 #[inline(never)]
-fn run_tiles<R: Register>(plan: &Plan<'_>, lighting: Option<&Lighting<'_>>, vertices: usize) -> ClipSummary {
+fn run_tiles<R: Register>(
+    plan: &Plan<'_>,
+    lighting: Option<&Lighting<'_>>,
+    vertices: usize,
+) -> ClipSummary {
     let (mut scratch, mut upcoming) = (Scratch::UNSET, None);
-    let culls = lighting.is_some_and(|lighting| !lighting.inputs.vertices.state.lights.spheres.is_empty());
-    let longest = Tile::<R>::new(&mut scratch, plan.free, if culls { vertices.min(CULLED_TILE) } else { vertices });
+    let culls =
+        lighting.is_some_and(|lighting| !lighting.inputs.vertices.state.lights.spheres.is_empty());
+    let longest = Tile::<R>::new(
+        &mut scratch,
+        plan.free,
+        if culls { vertices.min(CULLED_TILE) } else { vertices },
+    );
     let (mut start, mut summary) = (0, ClipSummary::EMPTY);
     while start < vertices {
         // No tile is shorter than a register, so the last may need some of this one's vertices.
@@ -100,7 +122,8 @@ fn run_steps<R: Register>(
     range: &Range<usize>,
     upcoming: Option<&Upcoming>,
 ) -> ClipSummary {
-    let (mut summary, lighting) = (ClipSummary::EMPTY, || lighting.expect("only a shader's plan lights"));
+    let (mut summary, lighting) =
+        (ClipSummary::EMPTY, || lighting.expect("only a shader's plan lights"));
     for step in plan.steps.as_slice() {
         match *step {
             Step::Fetch { from, to, channels } => {
@@ -125,9 +148,15 @@ fn run_steps<R: Register>(
                 mix::mix(tile, inputs.vertices.state, blend, &inputs.ingredients, to)
             }
             Step::Fill { to, channels, value } => channels::fill(tile, to, &[value; 3][..channels]),
-            Step::Multiply { to, value, factor, clamps } => channels::multiply(tile, to, value, factor, clamps),
-            Step::Srgb { first, channels, encodes } => channels::srgb(tile, first, channels, encodes),
-            Step::Accumulate { sum, more, channels } => channels::accumulate(tile, sum, more, channels),
+            Step::Multiply { to, value, factor, clamps } => {
+                channels::multiply(tile, to, value, factor, clamps)
+            }
+            Step::Srgb { first, channels, encodes } => {
+                channels::srgb(tile, first, channels, encodes)
+            }
+            Step::Accumulate { sum, more, channels } => {
+                channels::accumulate(tile, sum, more, channels)
+            }
             Step::Pack { color, alpha, is_bgra } => store::pack(tile, color, alpha, is_bgra),
             Step::StoreFloats { to, channels, from } => {
                 store::floats(tile, to.elements(range), channels, from)
@@ -146,7 +175,9 @@ impl Step<'_> {
             Self::StoreFloats { to, .. }
             | Self::StoreBytes { to, .. }
             | Self::Clip {
-                to: ClipOutputs { clip: Sink::Caller(to), .. } | ClipOutputs { window: Sink::Caller(to), .. },
+                to:
+                    ClipOutputs { clip: Sink::Caller(to), .. }
+                    | ClipOutputs { window: Sink::Caller(to), .. },
                 ..
             } => Some(to.as_shared()),
             _ => None,

@@ -37,7 +37,12 @@ pub(super) struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     #[inline(always)]
-    pub(super) fn new(state: &'a State, call: &Call<'a>, is_back: bool, has_harmonics: bool) -> Self {
+    pub(super) fn new(
+        state: &'a State,
+        call: &Call<'a>,
+        is_back: bool,
+        has_harmonics: bool,
+    ) -> Self {
         let side = if is_back { state.back() } else { &state.front };
         let streams = OUTPUTS[usize::from(is_back)];
         let is_separate = state.setting.separate_specular.unwrap_or(call.present.has(streams[1]));
@@ -62,8 +67,14 @@ impl<'a> Wanted<'a> {
             shines,
             mixes_color: is_multiplied
                 || has_harmonics
-                || !(in_color == NO_TINTS || in_color == AMBIENT_AND_DIFFUSE || in_color == DIFFUSE),
-            mixes_specular: is_separate && shines && (is_multiplied || specular != 0 || !call.output(streams[1]).is_some_and(is_plain_bytes)),
+                || !(in_color == NO_TINTS
+                    || in_color == AMBIENT_AND_DIFFUSE
+                    || in_color == DIFFUSE),
+            mixes_specular: is_separate
+                && shines
+                && (is_multiplied
+                    || specular != 0
+                    || !call.output(streams[1]).is_some_and(is_plain_bytes)),
         }
     }
 
@@ -79,10 +90,16 @@ impl<'a> Wanted<'a> {
     pub(super) fn takes_as_it_is(&self, from: &View<'_, Shared>) -> bool {
         let colors = from.format();
         let passes_alpha = match self.color {
-            Some(to) if colors.is_bytes() && is_plain_bytes(to) => self.own_alpha(Term::Diffuse) == 1.0,
+            Some(to) if colors.is_bytes() && is_plain_bytes(to) => {
+                self.own_alpha(Term::Diffuse) == 1.0
+            }
             to => colors == Format::F32x3 || !writes_alpha(to),
         };
-        !self.uses_tint(0) || !self.mixes_color && self.tint_of[Term::Specular as usize] == 0 && passes_alpha && !from.handling.srgb
+        !self.uses_tint(0)
+            || !self.mixes_color
+                && self.tint_of[Term::Specular as usize] == 0
+                && passes_alpha
+                && !from.handling.srgb
     }
 
     /// The alpha of one of the material's colours, or 1 where a vertex colour replaces that.

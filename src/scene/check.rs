@@ -21,9 +21,12 @@ impl Part {
 
     #[inline]
     fn finite(self, field: &'static str, values: &[f32]) -> Checked {
-        if are_finite(values) {
-            return Ok(());
-        }
+        if are_finite(values) { Ok(()) } else { self.first_not_finite(field, values) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn first_not_finite(self, field: &'static str, values: &[f32]) -> Checked {
         values.iter().try_for_each(|&value| self.require(value.is_finite(), field, value, "finite"))
     }
 

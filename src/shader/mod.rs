@@ -95,7 +95,10 @@ impl Shader {
     /// # Errors
     /// As [`new`](Self::new).
     pub fn set_model(&mut self, model: &[[f32; 4]; 4]) -> Result<(), Error> {
-        if self.backend.enter(#[inline(always)] || self.state.set_model_if_upright(model)) {
+        if self.backend.enter(
+            #[inline(always)]
+            || self.state.set_model_if_upright(model),
+        ) {
             return Ok(());
         }
         self.set_pose(Pose { model: *model, normal_matrix: None })

@@ -31,7 +31,10 @@ pub(crate) fn multiply<R: Register>(
     entered!({
         for slot in tile.all() {
             let product = value.of(slot) * slot.get(factor);
-            slot.set(to, if let Some(clamps) = clamps { settle(product, limits(clamps)) } else { product });
+            slot.set(
+                to,
+                if let Some(clamps) = clamps { settle(product, limits(clamps)) } else { product },
+            );
         }
     });
 }

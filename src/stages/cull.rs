@@ -23,7 +23,11 @@ pub(crate) type Bounds = [[f32; 3]; 2];
 
 /// The box around a tile's positions. NaN coordinates, which no range reaches, are left out.
 #[inline(always)]
-pub(crate) fn bounds<R: Register>(tile: &Tile<'_, R>, range: &Range<usize>, vertices: &Vertices<'_>) -> Bounds {
+pub(crate) fn bounds<R: Register>(
+    tile: &Tile<'_, R>,
+    range: &Range<usize>,
+    vertices: &Vertices<'_>,
+) -> Bounds {
     entered!({
         let (mut low, mut high) = ([R::splat(f32::MAX); 3], [R::splat(f32::MIN); 3]);
         for group in groups(tile, range) {

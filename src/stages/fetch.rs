@@ -17,11 +17,17 @@ pub(crate) fn fetch<R: Register>(
 ) {
     match elements {
         Elements::Strip(strip) => match format {
-            Format::F32x4 | Format::Homogeneous if channels == 4 => floats::<R, 4, 16, 16>(tile, strip, to),
-            Format::F32x3 | Format::F32x4 | Format::Homogeneous => floats::<R, 3, 12, 16>(tile, strip, to),
+            Format::F32x4 | Format::Homogeneous if channels == 4 => {
+                floats::<R, 4, 16, 16>(tile, strip, to)
+            }
+            Format::F32x3 | Format::F32x4 | Format::Homogeneous => {
+                floats::<R, 3, 12, 16>(tile, strip, to)
+            }
             Format::F32 | Format::Rgba8 | Format::Bgra8 => words(tile, strip, to),
             Format::Snorm8x3 => snorm8(tile, strip, to),
-            Format::Snorm16x3 | Format::Sint16x3 => int16(tile, strip, to, format == Format::Snorm16x3),
+            Format::Snorm16x3 | Format::Sint16x3 => {
+                int16(tile, strip, to, format == Format::Snorm16x3)
+            }
             Format::U8 => unreachable!("it is for outputs only"),
         },
         Elements::Planes(from) => {
@@ -87,7 +93,9 @@ impl Byte {
     /// product with 1/765 once rounded, for all 256 of them.
     #[inline(always)]
     fn unorm<R: Register>(&self, word: R) -> R {
-        (word & R::splat_bits(self.mask)).int_to_float() * R::splat(self.scale) * R::splat(1.0 / 765.0)
+        (word & R::splat_bits(self.mask)).int_to_float()
+            * R::splat(self.scale)
+            * R::splat(1.0 / 765.0)
     }
 }
 

@@ -25,13 +25,20 @@ pub(crate) struct Positions {
 impl Positions {
     #[inline(always)]
     fn of<R: Register>(self, slot: Slot<'_, R>) -> (Vec3<R>, Option<R>) {
-        (slot.vector(self.x), Some(if self.has_w { slot.channel(self.x, 3) } else { R::splat(1.0) }))
+        (
+            slot.vector(self.x),
+            Some(if self.has_w { slot.channel(self.x, 3) } else { R::splat(1.0) }),
+        )
     }
 }
 
 /// A normal as it is written: through a matrix, and finite.
 #[inline(always)]
-fn written_normal<R: Lanes<Scalar = f32>>(normal: Vec3<R>, matrix: &[[f32; 4]; 3], normalize: bool) -> [R; 4] {
+fn written_normal<R: Lanes<Scalar = f32>>(
+    normal: Vec3<R>,
+    matrix: &[[f32; 4]; 3],
+    normalize: bool,
+) -> [R; 4] {
     let raw = transform::linear(normal, matrix, Pattern::Full);
     let Vec3(result) = if normalize { transform::normalize(raw) } else { raw };
     // A normal too long to square becomes zero.
@@ -41,7 +48,10 @@ fn written_normal<R: Lanes<Scalar = f32>>(normal: Vec3<R>, matrix: &[[f32; 4]; 3
 
 /// A position as it is written: through a matrix, and finite.
 #[inline(always)]
-fn written_position<R: Lanes<Scalar = f32>>((position, w): (Vec3<R>, Option<R>), matrix: &Matrix4) -> [R; 4] {
+fn written_position<R: Lanes<Scalar = f32>>(
+    (position, w): (Vec3<R>, Option<R>),
+    matrix: &Matrix4,
+) -> [R; 4] {
     each!(row < 4 => transform::projective(position, w, matrix, row).finite())
 }
 
@@ -62,7 +72,12 @@ pub(crate) fn eye_normals<R: Register>(
 
 /// Takes the positions through a 4×4 matrix, into four planes.
 #[inline(always)]
-pub(crate) fn project<R: Register>(tile: &Tile<'_, R>, from: Positions, to: Plane, matrix: &Matrix4) {
+pub(crate) fn project<R: Register>(
+    tile: &Tile<'_, R>,
+    from: Positions,
+    to: Plane,
+    matrix: &Matrix4,
+) {
     entered!({
         let matrix = *matrix;
         for slot in tile.all() {
@@ -167,7 +182,10 @@ pub(crate) fn clip<R: Register>(
 ) -> ClipSummary {
     entered!({
         let (to_clip, to_window) = (to.clip.writer::<R>(range), to.window.writer::<R>(range));
-        let to_codes = to.codes.map(#[inline(always)] |codes| codes.strip(range).writer::<R, 1>());
+        let to_codes = to.codes.map(
+            #[inline(always)]
+            |codes| codes.strip(range).writer::<R, 1>(),
+        );
         let (mut all, mut any) = (R::splat_bits(ClipSummary::EMPTY.all.into()), R::splat(0.0));
         for (index, slot) in tile.all().enumerate() {
             let position = written_position(from.of(slot), &projection.matrix);

@@ -46,8 +46,7 @@ pub(crate) fn mix<R: Register>(
     entered!({
         let ([emissive, ambient, ..], planes) = (side.factors(tint_of), sum_planes(sums));
         let emissive = if has_color { emissive } else { Quad::ZERO };
-        let [emissive, ambient, everywhere] =
-            each!(i < 3 => Vec3::uniform([emissive, ambient, ambient * state.lights.ambient][i].as_array()));
+        let [emissive, ambient, everywhere] = each!(i < 3 => Vec3::uniform([emissive, ambient, ambient * state.lights.ambient][i].as_array()));
         let [first, second] = ingredients.tints;
         let tints = each!(term < 4 => [None, first, second][usize::from(tint_of[term])]);
         for slot in tile.all() {
@@ -62,10 +61,13 @@ pub(crate) fn mix<R: Register>(
                 (sums[0], sums[1]) = (Some(sum), Some(slot.vector(planes[0])));
             }
             let (start, occluded) = match ingredients.occlusion {
-                Some(plane) => (Vec3([R::splat(0.0); 3]), Some((slot.get(plane), emissive * of_emissive))),
+                Some(plane) => {
+                    (Vec3([R::splat(0.0); 3]), Some((slot.get(plane), emissive * of_emissive)))
+                }
                 None => (emissive * of_emissive, None),
             };
-            let Vec3(color) = expose(weigh(start, sums, tints), occluded, vector(slot, ingredients.surface));
+            let Vec3(color) =
+                expose(weigh(start, sums, tints), occluded, vector(slot, ingredients.surface));
             slot.store(to, each!(i < 3 => settle(color[i], state.limits)));
         }
     });
@@ -89,10 +91,16 @@ pub(crate) fn harmonics<R: Register>(
         let state = vertices.state;
         let Some(scene) = &state.setting.harmonics else { return };
         let rows = each!(i < 3 => if is_back { -state.frame.rows[i] } else { state.frame.rows[i] }.to_array());
-        let normalizing = if state.normalizing == Normalizing::No { Normalizing::No } else { Normalizing::Exactly };
+        let normalizing = if state.normalizing == Normalizing::No {
+            Normalizing::No
+        } else {
+            Normalizing::Exactly
+        };
         for group in groups(tile, range) {
             let normal = normal(vertices.call_load(&group, false).raw_normal, normalizing);
-            group.slots.store(to, harmonics::harmonics(normal, &rows, &scene.coefficients, scene.floor).0);
+            group
+                .slots
+                .store(to, harmonics::harmonics(normal, &rows, &scene.coefficients, scene.floor).0);
         }
     });
 }

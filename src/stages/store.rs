@@ -35,7 +35,11 @@ pub(crate) fn floats<R: Register>(
         (Elements::Strip(strip), _) => words(tile, strip, from[0]),
         (Elements::Planes(planes), _) => {
             for channel in 0..channels {
-                words(tile, planes.strip(channel), if channel == 3 { from[1] } else { from[0].plus(channel) });
+                words(
+                    tile,
+                    planes.strip(channel),
+                    if channel == 3 { from[1] } else { from[0].plus(channel) },
+                );
             }
         }
         (Elements::Constant(_), _) => unreachable!("no output is a constant"),

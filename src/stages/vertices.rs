@@ -47,9 +47,14 @@ pub(super) struct Framed<L> {
 
 impl Vertices<'_> {
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn load<R: Register>(&self, group: &Group<'_, R>, with_position: bool) -> Framed<Pair<R>> {
+    pub(super) fn load<R: Register>(
+        &self,
+        group: &Group<'_, R>,
+        with_position: bool,
+    ) -> Framed<Pair<R>> {
         let ((mut raw_normal, word), frame) = (self.normals.load(group), &self.state.frame);
-        let mut position = if with_position { self.positions.load(group).0 } else { Vec3([Pair::splat(0.0); 3]) };
+        let mut position =
+            if with_position { self.positions.load(group).0 } else { Vec3([Pair::splat(0.0); 3]) };
         let [matrix @ .., _] = &frame.position_matrix;
         if frame.distortion == Distortion::Diagonal {
             raw_normal = transform::linear(raw_normal, &frame.normal_matrix, Pattern::Diagonal);
@@ -69,7 +74,11 @@ impl Vertices<'_> {
 
     /// [`load`](Self::load), in the one copy that all but the hottest loops share.
     #[inline(never)]
-    pub(super) fn call_load<R: Register>(&self, group: &Group<'_, R>, with_position: bool) -> Framed<Pair<R>> {
+    pub(super) fn call_load<R: Register>(
+        &self,
+        group: &Group<'_, R>,
+        with_position: bool,
+    ) -> Framed<Pair<R>> {
         entered!(self.load(group, with_position))
     }
 }

@@ -10,9 +10,7 @@ use crate::math::matrix::{
     FLAT, IDENTITY, Matrix4, Wide, combine, finite, inverse_longest, inverse_transpose, largest,
     rigid_rows, scale_all,
 };
-use crate::math::scalar::{
-    Matrix, cross, dot, narrow, rsqrt_or_zero, scale, sqrt, unit, widen,
-};
+use crate::math::scalar::{Matrix, cross, dot, narrow, rsqrt_or_zero, scale, sqrt, unit, widen};
 use crate::scene::{Normals, Setting};
 use crate::simd::{Quad, each};
 
@@ -144,8 +142,10 @@ impl Frame {
                 Normals::Unchanged => 1.0,
             };
             let [of_positions, of_normals] = [lengths / most, finite(Quad::splat(gain) / lengths)];
-            self.position_matrix = each!(i < 4 => if i < 3 { diagonal(of_positions, i) } else { IDENTITY[3] });
-            (self.normal_matrix, self.distortion) = (each!(i < 3 => diagonal(of_normals, i)), Distortion::Diagonal);
+            self.position_matrix =
+                each!(i < 4 => if i < 3 { diagonal(of_positions, i) } else { IDENTITY[3] });
+            (self.normal_matrix, self.distortion) =
+                (each!(i < 3 => diagonal(of_normals, i)), Distortion::Diagonal);
         }
         true
     }
@@ -154,13 +154,19 @@ impl Frame {
     pub(super) fn set(&mut self, pose: &Pose, setting: &Setting, exact: bool) {
         let (view, has_own_normals) = (setting.lighting_view(), pose.normal_matrix.is_some());
         let may_be_upright = !exact && !has_own_normals;
-        if may_be_upright && view.is_none() && self.call_set_if_upright(&pose.model, setting.normals) {
+        if may_be_upright
+            && view.is_none()
+            && self.call_set_if_upright(&pose.model, setting.normals)
+        {
             return;
         }
         let placement = setting.models.without_drift(pose.through(view.as_ref()));
         let [x, y, z, w] = placement.0[3];
         let is_projective = w == 0.0 || placement.0[..3].iter().any(|column| column[3] != 0.0);
-        if may_be_upright && !is_projective && self.call_set_if_upright(&placement.narrow(), setting.normals) {
+        if may_be_upright
+            && !is_projective
+            && self.call_set_if_upright(&placement.narrow(), setting.normals)
+        {
             self.origin = placement.0[3];
             return;
         }

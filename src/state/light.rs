@@ -166,8 +166,7 @@ impl PreparedLight {
         {
             let (l, v) = (self.towards, unit(v));
             let sum = [l[0] + v[0], l[1] + v[1], l[2] + v[2]];
-            (self.given_axis, self.has_axis) =
-                (round(unit(sum)), dot(sum, sum) > OPPOSED.into());
+            (self.given_axis, self.has_axis) = (round(unit(sum)), dot(sum, sum) > OPPOSED.into());
         }
     }
 

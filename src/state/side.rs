@@ -29,11 +29,7 @@ impl Side {
         let has_specular_color = Quad::from_array(material.colors[specular]) != Quad::ZERO;
         let may_show = has_specular_color || tints.replaces(Term::Specular);
         let highlight = if may_show { material.highlight } else { Highlight::None };
-        let power = if highlight == Highlight::None {
-            Power::UNUSED
-        } else {
-            Power::new(material)
-        };
+        let power = if highlight == Highlight::None { Power::UNUSED } else { Power::new(material) };
         Self {
             material: *material,
             tints,

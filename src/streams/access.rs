@@ -61,7 +61,9 @@ impl<Access: Copy> View<'_, Access> {
     /// The same, of a stream that is known to be interleaved.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn strip(&self, range: &Range<usize>) -> Strip<'_, Access> {
-        let Elements::Strip(strip) = self.elements(range) else { unreachable!("it is interleaved") };
+        let Elements::Strip(strip) = self.elements(range) else {
+            unreachable!("it is interleaved")
+        };
         strip
     }
 
@@ -150,7 +152,8 @@ impl<Access> Strip<'_, Access> {
         let Self { first, stride, format, count, .. } = self;
         assert!(BYTES <= format.size());
         let (addresses, slots) = (Addresses::new::<R>(first, stride, count), slots.enumerate());
-        if count >= R::LANES && stride == BYTES && (BYTES == 4 || BYTES == 12 && R::SPLITS_TRIPLES) {
+        if count >= R::LANES && stride == BYTES && (BYTES == 4 || BYTES == 12 && R::SPLITS_TRIPLES)
+        {
             for (index, slot) in slots {
                 // SAFETY: a register's worth of packed elements is `BYTES / 4` whole registers.
                 let [a, b, c] = each!(i < 3 => unsafe {
@@ -159,7 +162,8 @@ impl<Access> Strip<'_, Access> {
                 let [x, y, z] = if BYTES == 4 { [a, b, c] } else { R::split_triples([a, b, c]) };
                 take(slot, [x, y, z, z]);
             }
-        } else if ROW == BYTES || count >= 4 && (ROW - BYTES..=WIDEST_ROW_STRIDE).contains(&stride) {
+        } else if ROW == BYTES || count >= 4 && (ROW - BYTES..=WIDEST_ROW_STRIDE).contains(&stride)
+        {
             for (index, slot) in slots {
                 // SAFETY: each element but a quad's last has a successor, and its row ends within
                 // that or in the bytes between them.
@@ -181,7 +185,11 @@ impl<'a> Strip<'a, Exclusive> {
         let Self { first, stride, format, count, .. } = self;
         assert!(BYTES <= format.size());
         let is_packed = stride == BYTES && count >= R::LANES;
-        Writer { addresses: Addresses::new::<R>(first, stride, count), is_packed, memory: PhantomData }
+        Writer {
+            addresses: Addresses::new::<R>(first, stride, count),
+            is_packed,
+            memory: PhantomData,
+        }
     }
 }
 
@@ -202,7 +210,9 @@ impl<R: Register, const BYTES: usize> Writer<'_, R, BYTES> {
         // SAFETY: only elements are written.
         unsafe {
             match (BYTES, self.is_packed) {
-                (1, true) => start.copy_from_nonoverlapping(words[0].low_bytes().as_ptr(), R::LANES),
+                (1, true) => {
+                    start.copy_from_nonoverlapping(words[0].low_bytes().as_ptr(), R::LANES)
+                }
                 (4, true) => start.cast::<R>().write_unaligned(words[0]),
                 _ => self.addresses.scatter::<R, BYTES>(slot, words),
             }

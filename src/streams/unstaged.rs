@@ -130,7 +130,8 @@ impl<const N: usize> Arrays<'_, Exclusive, N> {
 }
 
 impl<'a> Rows<'a> {
-    pub(crate) const EMPTY: Self = Self { first: null(), fourth: 0, stride: 0, len: 0, memory: PhantomData };
+    pub(crate) const EMPTY: Self =
+        Self { first: null(), fourth: 0, stride: 0, len: 0, memory: PhantomData };
 
     /// As [`View::address`].
     #[inline]

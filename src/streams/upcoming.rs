@@ -34,10 +34,9 @@ impl Upcoming {
     }
 
     /// The next so many registers' worth of vertices.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn prefetch<R: Register>(&self, registers: usize) {
-        // The compiler would otherwise unroll this in each copy of the light loop.
-        for (next, stride) in core::hint::black_box(&self.spans[..self.len]) {
+        for (next, stride) in &self.spans[..self.len] {
             let mut line = next.get();
             next.set(line.wrapping_add(registers * R::LANES * stride));
             while line < next.get() {

@@ -29,7 +29,10 @@ pub(crate) struct Exclusive;
 pub(super) enum Storage {
     /// Null past the last channel.
     Planar([*mut f32; 4]),
-    Interleaved { first: *mut u8, stride: usize },
+    Interleaved {
+        first: *mut u8,
+        stride: usize,
+    },
     /// One value for every vertex.
     Constant([f32; 4]),
     /// Kept until the call, which knows the stream's name.

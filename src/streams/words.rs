@@ -64,7 +64,8 @@ impl Addresses {
             _ => unsafe { load::<BYTES>(self.of(index, quad, lane)) },
         }));
         if BYTES <= 4 {
-            return [R::from_quads(each!(quad < 4 => cast(each!(lane < 4 => rows[quad][lane][0])))); 4];
+            return [R::from_quads(each!(quad < 4 => cast(each!(lane < 4 => rows[quad][lane][0]))));
+                4];
         }
         R::transpose(each!(lane < 4 => R::from_quads(each!(quad < 4 => cast(rows[quad][lane])))))
     }
@@ -74,7 +75,11 @@ impl Addresses {
     /// # Safety
     /// `BYTES` bytes of each element are writable.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) unsafe fn scatter<R: Register, const BYTES: usize>(&self, index: usize, words: [R; 4]) {
+    pub(super) unsafe fn scatter<R: Register, const BYTES: usize>(
+        &self,
+        index: usize,
+        words: [R; 4],
+    ) {
         let rows = if BYTES <= 4 { words } else { R::transpose(words) };
         let _ = each!(quad < 4 => if 4 * quad < R::LANES {
             let _ = each!(lane < 4 => {

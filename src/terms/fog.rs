@@ -42,7 +42,8 @@ impl FogConstants {
         let factor = if self.kind == FogKind::Linear {
             ((L::uniform(self.end) - c) * rate).max(L::splat(0.0))
         } else {
-            let depth = if self.kind == FogKind::Exponential { rate * c } else { (rate * c) * (rate * c) };
+            let depth =
+                if self.kind == FogKind::Exponential { rate * c } else { (rate * c) * (rate * c) };
             L::splat(2.0).pow(depth * L::splat(-LOG2_E))
         };
         factor.min(L::splat(1.0))

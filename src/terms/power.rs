@@ -68,6 +68,11 @@ impl Power {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn has_fit(&self) -> bool {
+        self.fit_end > 0.0
+    }
+
     /// Whether 0⁰ is 1, so that every base has a highlight.
     #[inline(always)]
     pub(crate) fn shows_everywhere(&self) -> bool {
@@ -154,7 +159,8 @@ impl Band {
             interpolate(scaled_gaps, fourth_roots)
         });
         let coefficients = five!(k => interpolate(inverses, five!(j => fits[j][k])));
-        let visible_above = interpolate(inverses, five!(j => MARGIN * decay(FAINTEST * inverses[j])));
+        let visible_above =
+            interpolate(inverses, five!(j => MARGIN * decay(FAINTEST * inverses[j])));
         Self { shininess, coefficients, visible_above }
     }
 

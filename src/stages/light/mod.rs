@@ -11,7 +11,9 @@ mod surface;
 
 use core::ops::Range;
 
-pub(crate) use self::shading::{Alpha, Bytes, Colors, Reflected, SUM_PLANES, Shading, Tint, sum_planes};
+pub(crate) use self::shading::{
+    Alpha, Bytes, Colors, Reflected, SUM_PLANES, Shading, Tint, sum_planes,
+};
 use self::shading::{Apart, Lit};
 use self::shape::Shape;
 use self::surface::Surface;
@@ -51,16 +53,23 @@ impl<'a, R: Register> Pass<'a, R> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn kinds(&self, &Shading { side, highlight, .. }: &Shading<'_>) -> Kinds {
         let state = self.vertices.state;
+        let is_plain = state.normalizing == Normalizing::Roughly
+            && side.power.has_fit()
+            && !side.power.shows_everywhere();
         match (state.lights.kinds, highlight) {
             _ if R::IS_FALLBACK || self.sides[0].is_back => Kinds::Any,
             _ if self.sides[0].keeps_sums || self.sides[1].keeps_sums => Kinds::Any,
-            (_, Highlight::Phong) if self.sides[0].specular.is_used => Kinds::Any,
-            (_, Highlight::Phong) if side.power.shows_everywhere() || state.normalizing != Normalizing::Roughly => {
+            (_, Highlight::Phong) if !is_plain || self.sides[0].specular.is_used => Kinds::Any,
+            _ if self.two_sided
+                && (self.sides[0].specular.is_used || self.sides[1].specular.is_used) =>
+            {
                 Kinds::Any
             }
             (_, Highlight::Blinn) if side.shows_without_a_normal() => Kinds::Any,
             // Blinn's copies for directional lights have no room for a sight.
-            (Kinds::Directional, Highlight::Blinn) if state.setting.viewer.is_point() => Kinds::Bare,
+            (Kinds::Directional, Highlight::Blinn) if state.setting.viewer.is_point() => {
+                Kinds::Bare
+            }
             (kinds, _) => kinds,
         }
     }
@@ -101,9 +110,12 @@ pub(crate) fn light<R: Register>(pass: &Pass<'_, R>) {
 #[cfg_attr(not(unoptimized), inline(always))]
 fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape) {
     align_frame();
-    let (count, apart) = (1 + usize::from(shape.two_sided), each!(side < 2 => Apart::new(&pass.tile, side)));
-    let (sides, shining) = (each!(side < 2 => pass.sides[side % count]), pass.shining(shape.two_sided));
-    let (lights, state) = (if shape.is_lone { &pass.lights[..1] } else { pass.lights }, pass.vertices.state);
+    let (count, apart) =
+        (1 + usize::from(shape.two_sided), each!(side < 2 => Apart::new(&pass.tile, side)));
+    let (sides, shining) =
+        (each!(side < 2 => pass.sides[side % count]), pass.shining(shape.two_sided));
+    let (lights, state) =
+        (if shape.is_lone { &pass.lights[..1] } else { pass.lights }, pass.vertices.state);
     let needs_positions = Surface::<R>::needs_positions(shape, state, shining.highlight);
 
     for group in groups(&pass.tile, &pass.range) {

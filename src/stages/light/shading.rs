@@ -68,7 +68,8 @@ impl<'a, R: Register> Apart<'a, R> {
 
     #[inline(always)]
     pub(super) fn new(tile: &Tile<'a, R>, side: usize) -> Self {
-        let [ambient, highlight, highlight_alpha, _] = sum_planes(Plane::FIRST.plus(side * Self::PLANES));
+        let [ambient, highlight, highlight_alpha, _] =
+            sum_planes(Plane::FIRST.plus(side * Self::PLANES));
         Self { slots: Slots(tile.spare()), ambient, highlight, highlight_alpha }
     }
 
@@ -115,7 +116,8 @@ pub(crate) struct Colors<'a, Access> {
 }
 
 impl<Access> Colors<'_, Access> {
-    pub(crate) const UNUSED: Self = Self { bytes: Bytes::UNUSED, floats: Location::UNSET, is_floats: false };
+    pub(crate) const UNUSED: Self =
+        Self { bytes: Bytes::UNUSED, floats: Location::UNSET, is_floats: false };
 }
 
 /// The vertex colour that multiplies the light.
@@ -170,7 +172,8 @@ impl Shading<'_> {
     /// Clears the sums that are apart, and returns `lit`.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn start<R: Register>(&self, shape: Shape, apart: &Apart<'_, R>) -> Vec3<Pair<R>> {
-        let (zero, shape) = (Pair::splat(0.0), if shape.shares_code() { Shape::GENERAL } else { shape });
+        let (zero, shape) =
+            (Pair::splat(0.0), if shape.shares_code() { Shape::GENERAL } else { shape });
         if shape.has_ambient() && self.ambient_is_apart {
             apart.slots.store(apart.ambient, [zero; 3]);
         }
@@ -182,7 +185,11 @@ impl Shading<'_> {
 
     /// The inverse of [`keep`](Self::keep). It returns `lit`.
     #[inline(never)]
-    pub(super) fn resume<R: Register>(&self, group: &Group<'_, R>, apart: &Apart<'_, R>) -> Vec3<Pair<R>> {
+    pub(super) fn resume<R: Register>(
+        &self,
+        group: &Group<'_, R>,
+        apart: &Apart<'_, R>,
+    ) -> Vec3<Pair<R>> {
         entered!({
             let [lit, ambient, highlight, _] = sum_planes(self.sums);
             apart.slots.store(apart.ambient, group.slots.load::<3>(ambient));
@@ -202,7 +209,13 @@ impl Shading<'_> {
 
     /// Writes its colours.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn finish<R: Register>(&self, shape: Shape, sums: &Lit<'_, R>, tint: &Tint<'_>, limits: &[f32; 2]) {
+    pub(super) fn finish<R: Register>(
+        &self,
+        shape: Shape,
+        sums: &Lit<'_, R>,
+        tint: &Tint<'_>,
+        limits: &[f32; 2],
+    ) {
         let &Lit { group, lit: mut color, apart, mut word } = sums;
         if !shape.is_lone && self.is_tinted {
             let Colors { bytes, floats, is_floats } = &tint.colors;
@@ -232,7 +245,11 @@ impl Shading<'_> {
         }
         if shape.has_specular_output() && self.specular.is_used {
             let alpha = &self.specular_alpha;
-            let alpha = if alpha.taken != 0 { apart.slots.load::<1>(apart.highlight_alpha)[0] } else { alpha.of(group) };
+            let alpha = if alpha.taken != 0 {
+                apart.slots.load::<1>(apart.highlight_alpha)[0]
+            } else {
+                alpha.of(group)
+            };
             self.specular.write(group, apart.vector(apart.highlight), alpha, None);
         }
     }
@@ -240,7 +257,13 @@ impl Shading<'_> {
 
 impl Bytes<'_, Exclusive> {
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn write<R: Register>(&self, group: &Group<'_, R>, Vec3([r, g, b]): Vec3<Pair<R>>, a: Pair<R>, more_bits: Option<Pair<R>>) {
+    fn write<R: Register>(
+        &self,
+        group: &Group<'_, R>,
+        Vec3([r, g, b]): Vec3<Pair<R>>,
+        a: Pair<R>,
+        more_bits: Option<Pair<R>>,
+    ) {
         let words = each!(i < 2 => {
             let word = R::pack_unorm8([r.0[i], g.0[i], b.0[i], a.0[i]], self.is_bgra);
             if let Some(bits) = more_bits { word | bits.0[i] } else { word }

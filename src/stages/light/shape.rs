@@ -37,13 +37,20 @@ impl Shape {
         self.highlight != Highlight::None
     }
 
-    /// The graphics APIs all use Blinn's highlight. Phong's own copies are for scenes whose normals
-    /// are normalised, as they are by default.
+    /// The graphics APIs all use Blinn's highlight. So Phong's own copies are only for normals that are
+    /// normalised, as they are by default, and for a shininess that has a fit.
+    #[inline(always)]
+    pub(super) fn is_plain_phong(self) -> bool {
+        self.highlight == Highlight::Phong && !self.is_general()
+    }
+
     #[inline(always)]
     pub(super) fn normals(self, state: &State) -> Normalizing {
         match self.highlight {
-            Highlight::Phong if !self.is_general() => Normalizing::Roughly,
-            Highlight::Blinn if !self.is_general() && state.normalizing != Normalizing::No => Normalizing::Exactly,
+            _ if self.is_plain_phong() => Normalizing::Roughly,
+            Highlight::Blinn if !self.is_general() && state.normalizing != Normalizing::No => {
+                Normalizing::Exactly
+            }
             Highlight::Blinn if !self.is_general() => Normalizing::No,
             _ => state.normalizing,
         }
@@ -51,7 +58,7 @@ impl Shape {
 
     #[inline(always)]
     pub(super) fn has_specular_output(self) -> bool {
-        self.highlight == Highlight::Blinn
+        self.highlight == Highlight::Blinn && !self.two_sided
     }
 
     /// A copy that has much arithmetic loses little by calling code that it shares with others.

@@ -70,7 +70,8 @@ impl<'a, R: Register> Surface<'a, R> {
         apart: [Apart<'a, R>; 2],
     ) -> Self {
         let (is_general, has_points) = (shape.is_general(), shape.has_points());
-        let (is_blinn, zero) = (shape.highlight == Highlight::Blinn, Vec3([Pair::<R>::splat(0.0); 3]));
+        let (is_blinn, zero) =
+            (shape.highlight == Highlight::Blinn, Vec3([Pair::<R>::splat(0.0); 3]));
         let shines = if is_general { highlight != Highlight::None } else { shape.shines() };
         let is_local = has_points && state.setting.viewer.is_point();
         let has_halfway = is_blinn && !is_local && !(is_general && side.shows_without_a_normal());
@@ -82,15 +83,27 @@ impl<'a, R: Register> Surface<'a, R> {
         };
         let normal = normal(raw, shape.normals(state));
         let lit = each!(i < 2 => if i == 0 || shape.two_sided { sides[i].start(shape, &apart[i]) } else { zero });
-        Self { shape, state, sides, side, shines, has_halfway, position, normal, raw_normal: raw, sight, lit, apart }
+        Self {
+            shape,
+            state,
+            sides,
+            side,
+            shines,
+            has_halfway,
+            position,
+            normal,
+            raw_normal: raw,
+            sight,
+            lit,
+            apart,
+        }
     }
 
     /// One light, as each side reflects it.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn add(&mut self, colors: &[Reflected<'_>]) {
         let light = colors[0].light;
-        let is_point =
-            self.shape.has_points() && light.shape.at_point;
+        let is_point = self.shape.has_points() && light.shape.at_point;
         let glint = match is_point {
             true => self.add_point(light, colors),
             false => self.add_directional(light, colors),
@@ -156,7 +169,8 @@ impl<'a, R: Register> Surface<'a, R> {
         }
 
         let inverse = squared.rsqrt_estimate();
-        let mut falloff = attenuation.inverse_polynomial(squared, inverse, self.shape.has_ambient());
+        let mut falloff =
+            attenuation.inverse_polynomial(squared, inverse, self.shape.has_ambient());
         if kinds == Kinds::Ranged {
             falloff = attenuation.windowed(falloff, squared, Reach::Hard);
         } else if kinds == Kinds::Any {
@@ -193,8 +207,7 @@ impl<'a, R: Register> Surface<'a, R> {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn add_diffuse(&mut self, colors: &[Reflected<'_>], cosine: Pair<R>, falloff: Option<Pair<R>>) {
-        let may_cap = self.shape.is_general() || self.shape.highlight != Highlight::Phong;
-        let cap = may_cap.then_some(Pair::splat(self.state.diffuse_cap));
+        let cap = (!self.shape.is_plain_phong()).then_some(Pair::splat(self.state.diffuse_cap));
         let _ = each!(side < 2 => if let Some(light) = colors.get(side) {
             let weight = lambert(if side == 0 { cosine } else { -cosine }, falloff, cap);
             self.lit[side] = Vec3::uniform(light.diffuse.as_array()).mul_add(weight, self.lit[side]);
@@ -229,7 +242,11 @@ impl<'a, R: Register> Surface<'a, R> {
         falloff: Option<Pair<R>>,
     ) -> Option<Glint<Pair<R>>> {
         let is_blinn = self.shape.highlight == Highlight::Blinn;
-        let sight = if self.shape.is_lone { sight(self.shape, self.state, self.position, self.raw_normal) } else { self.sight };
+        let sight = if self.shape.is_lone {
+            sight(self.shape, self.state, self.position, self.raw_normal)
+        } else {
+            self.sight
+        };
         let cosine = if is_blinn {
             let mut cosine = Cosine::blinn(ray, &sight, self.normal);
             cosine.rough = self.turned(cosine.rough, along_normal);
@@ -241,7 +258,9 @@ impl<'a, R: Register> Surface<'a, R> {
         let shows = match ray.distance_squared {
             _ if is_blinn => shows & cosine.has_halfway(ray),
             // Where 0⁰ is 1, the zero base of a light that is on the vertex would show.
-            Some(squared) if self.shape.is_general() && self.side.power.shows_everywhere() => shows & exists(squared),
+            Some(squared) if self.shape.is_general() && self.side.power.shows_everywhere() => {
+                shows & exists(squared)
+            }
             _ => shows,
         };
         Some(Glint { shows, twice_base: cosine.twice(), along_normal, falloff })
@@ -250,9 +269,10 @@ impl<'a, R: Register> Surface<'a, R> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn add_highlight(&mut self, glint: Glint<Pair<R>>, colors: &[Reflected<'_>]) {
         let (Glint { shows, twice_base, along_normal, falloff }, power) = (glint, &self.side.power);
-        let (mut highlight, is_past_fit) =
-            (power.fitted(twice_base), twice_base.gt(Pair::splat(power.fit_end)));
-        if Pair::<R>::any(is_past_fit) {
+        let mut highlight = power.fitted(twice_base);
+        // Rounding alone never takes a base past the end of a fit.
+        let is_past_fit = twice_base.gt(Pair::splat(power.fit_end));
+        if !self.shape.is_plain_phong() && Pair::<R>::any(is_past_fit) {
             cold();
             let largest_base = Pair::splat(self.state.largest_base);
             let general = power::general(twice_base, power.shininess, largest_base);
@@ -277,8 +297,14 @@ impl<'a, R: Register> Surface<'a, R> {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn sight<L: Lanes<Scalar = f32>>(shape: Shape, state: &State, position: Vec3<L>, raw_normal: Vec3<L>) -> Sight<L> {
-    let (viewer, is_local) = (Vec3::uniform(state.viewer.as_array()), state.setting.viewer.is_point());
+fn sight<L: Lanes<Scalar = f32>>(
+    shape: Shape,
+    state: &State,
+    position: Vec3<L>,
+    raw_normal: Vec3<L>,
+) -> Sight<L> {
+    let (viewer, is_local) =
+        (Vec3::uniform(state.viewer.as_array()), state.setting.viewer.is_point());
     let to_viewer = if is_local { viewer - position } else { viewer };
     match shape.highlight == Highlight::Blinn {
         true => Sight::blinn(to_viewer, raw_normal, !is_local),
