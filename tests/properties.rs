@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use approx::assert_abs_diff_eq;
 use vertexlight::reference::{self, Side};
-use vertexlight::{Input, Output, Transform};
+use vertexlight::{Input, Light, Output, Transform};
 use vertexlight_testkit::layouts::{Call, Misaligned};
 use vertexlight_testkit::{Case, Dice, Engine, backends, checks, for_all, geometry};
 
@@ -55,6 +55,38 @@ fn a_vertex_depends_on_itself_alone() {
         let dice = &mut Dice::new(bytes);
         let case = Case::generate(dice);
         engines.iter().for_each(|engine| checks::independent(engine, &case, dice));
+    });
+}
+
+#[test]
+fn the_front_has_the_same_bits_without_the_back() {
+    let engines = Engine::backends();
+    for_all(1000, |bytes| {
+        let both = Case { two_sided: true, ..Case::generate(&mut Dice::new(bytes)) };
+        let front = Case { two_sided: false, ..both.clone() };
+        for engine in &engines {
+            for (both, alone) in engine.shade(&both).iter().zip(engine.shade(&front)) {
+                assert_eq!(both[0].bits(), alone[0].bits(), "{}", engine.name);
+            }
+        }
+    });
+}
+
+/// They put the other lights into different passes of the loop, and into its general copies.
+#[test]
+fn black_lights_change_no_bit() {
+    let engines = Engine::backends();
+    for_all(600, |bytes| {
+        let dice = &mut Dice::new(bytes);
+        let case = Case::generate(dice);
+        let mut crowded = case.clone();
+        for _ in 0..33 + dice.below(64) {
+            let black = Light::directional_from([0.0, 0.0, 1.0], [0.0; 3]);
+            crowded.lights.insert(dice.below(crowded.lights.len() + 1), black);
+        }
+        for engine in &engines {
+            assert_eq!(engine.shade(&crowded), engine.shade(&case), "{}", engine.name);
+        }
     });
 }
 

@@ -6,8 +6,8 @@ use approx::assert_abs_diff_eq;
 use bytemuck::{Pod, Zeroable};
 use vertexlight::reference::Vertex;
 use vertexlight::{
-    ClipSummary, Fog, Format, IDENTITY, InPlace, Input, Light, Material, Output, Outputs,
-    Projection, Vertices, direct3d9, opengl,
+    ClipSummary, ColorSource, Field, Fog, Format, Harmonics, IDENTITY, InPlace, Input, Light,
+    Material, Output, Outputs, Projection, Shader, Stream, Term, Vertices, direct3d9, opengl,
 };
 use vertexlight_testkit::geometry::Stage;
 use vertexlight_testkit::{Case, backends};
@@ -245,6 +245,71 @@ fn a_packed_vertex_color_gives_what_its_floats_give() {
                     results
                 });
             assert_eq!(found, expected, "{backend:?}, {len} vertices");
+        }
+    }
+}
+
+/// The longest plan, with the most planes.
+#[test]
+fn every_output_at_once_has_the_bits_that_it_has_alone() {
+    use Format::{Bgra8, F32x3, F32x4, U8};
+    let outputs = [
+        (Stream::Output, Bgra8.at(0).with_srgb().with_alpha_kept()),
+        (Stream::SpecularOutput, F32x4.at(0).with_srgb()),
+        (Stream::BackOutput, F32x4.at(0).with_srgb()),
+        (Stream::BackSpecularOutput, F32x4.at(0).with_accumulation()),
+        (Stream::ClipPositions, F32x4.at(0).with_accumulation()),
+        (Stream::ClipCodes, U8.at(0)),
+        (Stream::WindowPositions, F32x3.at(0).with_accumulation()),
+        (Stream::EyePositions, F32x4.at(0).with_accumulation()),
+        (Stream::EyeNormals, F32x4.at(0).with_accumulation()),
+        (Stream::Fog, U8.at(0)),
+    ];
+    let light = |i: u8| {
+        opengl::Light { position: [i.into(), 2.0, 9.0, 1.0], ..opengl::Light::LIGHT0 }.into()
+    };
+    let lights = Vec::from_iter((0..40).map(light));
+    let scene =
+        opengl::State::default().scene(&lights).with_separate_specular(true).with_clamp(false);
+    let scene = scene.with_harmonics(Harmonics::from_polynomial([[0.1; 3]; 9]));
+    let material = Material::blinn_phong([0.01; 3], [0.02; 3], 5.0)
+        .with_source(Term::Diffuse, ColorSource::MaterialTimesColors)
+        .with_source(Term::Specular, ColorSource::MaterialTimesSecondColors);
+    let mut model = IDENTITY;
+    model[0][3] = 0.1;
+    let mut shader = Shader::new(&scene, &material, &model).unwrap();
+    shader
+        .set_projection(
+            &Projection::opengl(&IDENTITY).with_viewport([0.0, 0.0, 8.0, 8.0], [0.0, 1.0]),
+        )
+        .unwrap();
+    shader.set_fog(&Fog::exponential(0.5)).unwrap();
+
+    let wave = |i: u8, rate: f32| (rate * f32::from(i)).sin();
+    let positions =
+        Vec::from_iter((0..100).map(|i| [wave(i, 0.3), wave(i, 0.7), wave(i, 1.1), 0.8]));
+    let colors = Vec::from_iter((0..100).map(|i| [i, 2 * i, 255 - i, 100 + i]));
+    let (colors, occlusion) = (Input::rgba8(&colors).with_srgb(), [0.9; 100]);
+    let vertices = Vertices::new(Input::homogeneous(&positions), Input::packed4(&positions))
+        .with_colors(colors)
+        .with_second_colors(colors)
+        .with_surface(colors)
+        .with_occlusion(Input::scalars(&occlusion));
+
+    for backend in backends() {
+        shader.set_backend(backend);
+        let shade = |wanted: &[(Stream, Field)]| {
+            let (mut results, mut outputs) =
+                (vec![[[0_u32; 4]; 100]; wanted.len()], Outputs::default());
+            for (&(stream, field), result) in wanted.iter().zip(&mut results) {
+                outputs.set(stream, Output::strided(result, field));
+            }
+            shader.shade(vertices, outputs).unwrap();
+            results
+        };
+        for (together, output) in shade(&outputs).into_iter().zip(outputs) {
+            assert_ne!(together, [[0; 4]; 100], "{backend:?}, {}", output.0);
+            assert_eq!(together, shade(&[output])[0], "{backend:?}, {}", output.0);
         }
     }
 }

@@ -20,7 +20,7 @@ type Opacity = (Channel, [Option<Plane>; 2]);
 
 impl<'a> Plan<'a> {
     /// Adds a side to the light loop, and the steps that write what the loop does not.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn shade_side(
         &mut self,
         Lighting { inputs, sides }: &mut Lighting<'a>,
@@ -108,7 +108,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn shade_specular(
         &mut self,
         inputs: &Inputs<'a>,
@@ -153,7 +153,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Has the loop pack a colour into the output itself, or into a plane that a step then stores.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn bytes(
         &mut self,
         inputs: &Inputs<'a>,

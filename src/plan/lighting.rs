@@ -37,7 +37,7 @@ pub(super) struct Inputs<'a> {
 }
 
 impl<'a> Lighting<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn new(state: &'a State) -> Self {
         let inputs = Inputs {
             vertices: Vertices { state, positions: Vectors::UNSET, normals: Vectors::UNSET },
@@ -51,14 +51,14 @@ impl<'a> Lighting<'a> {
 }
 
 impl Inputs<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn alpha_of(&self, tint_of: TintOf, term: Term) -> Option<Plane> {
         *self.tint_alphas.get(usize::from(tint_of[term as usize]).wrapping_sub(1))?
     }
 
     /// Whether the loop reads one of these arrays. It cannot then write it too, since its last
     /// register overlaps the one before, and would read what that wrote.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn meets<const N: usize>(&self, output: &Arrays<'_, Exclusive, N>) -> bool {
         let (Vertices { positions, normals, .. }, tint) = (&self.vertices, &self.tint.colors);
         positions.planes.arrays.meets(output)
@@ -69,7 +69,7 @@ impl Inputs<'_> {
 }
 
 impl<'a> Plan<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn light(
         &mut self,
         lighting: &mut Lighting<'a>,
@@ -86,7 +86,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn light_front(
         &mut self,
         lighting: &mut Lighting<'a>,
@@ -126,7 +126,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Fetches what the loop cannot read where it lies, and all that later stages read.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fetch_inputs(
         &mut self,
         inputs: &mut Inputs<'a>,
@@ -186,7 +186,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The first vertex colours.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fetch_tint(
         &mut self,
         inputs: &mut Inputs<'a>,
@@ -258,7 +258,7 @@ impl<'a> Plan<'a> {
 }
 
 /// Has the loop read the vectors where they lie, and returns whether it can.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn read_unstaged<'a>(vectors: &mut Vectors<'a>, view: &View<'a, Shared>) -> bool {
     if let Some(rows) = view.rows() {
         vectors.rows = rows;

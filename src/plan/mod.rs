@@ -77,7 +77,7 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn new() -> Self {
         Self {
             steps: List::new(),
@@ -91,7 +91,7 @@ impl<'a> Plan<'a> {
 
     /// Plans a call of `shade`. Every input is read before any output that could be in the same
     /// place is written.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn shade(
         &mut self,
         state: &'a State,
@@ -157,13 +157,13 @@ impl<'a> Plan<'a> {
         self.store(output, Computed::planes(to));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn push(&mut self, step: Step<'a>) {
         self.steps.push(step);
     }
 
     /// Hands out consecutive planes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn take(&mut self, planes: usize) -> Plane {
         let first = self.free;
         self.free = first.plus(planes);
@@ -176,7 +176,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Into new planes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fetch(&mut self, from: &'a View<'a, Shared>, channels: usize) -> Plane {
         let to = self.take(channels);
         self.push(Step::Fetch { from, to, channels });
@@ -184,7 +184,7 @@ impl<'a> Plan<'a> {
     }
 
     /// This and the next fetch nothing twice.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fetch_positions(&mut self, from: &'a View<'a, Shared>) -> Positions {
         let has_w = from.format() == Format::Homogeneous;
         let positions = match self.positions {
@@ -194,7 +194,7 @@ impl<'a> Plan<'a> {
         *self.positions.insert(positions)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fetch_normals(&mut self, from: &'a View<'a, Shared>) -> Plane {
         let normals = self.normals.unwrap_or_else(|| self.fetch(from, 3));
         *self.normals.insert(normals)

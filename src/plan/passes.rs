@@ -15,7 +15,7 @@ use crate::streams::Upcoming;
 type Batch<'a> = List<Reflected<'a>, { 2 * LIGHTS_PER_PASS }>;
 
 impl Lighting<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn run<R: Register>(
         &self,
         tile: Tile<'_, R>,
@@ -87,7 +87,7 @@ fn run_passes<'a, R: Register>(mut pass: Pass<'a, R>, batch: &mut Batch<'a>) {
     light(&Pass { lights: batch.as_slice(), ..pass });
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn share_a_highlight(front: &Shading<'_>, back: &Shading<'_>) -> bool {
     match (front.highlight, back.highlight) {
         (Highlight::None, Highlight::None) => true,

@@ -36,7 +36,7 @@ pub(super) struct Wanted<'a> {
 }
 
 impl<'a> Wanted<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn new(
         state: &'a State,
         call: &Call<'a>,
@@ -79,14 +79,14 @@ impl<'a> Wanted<'a> {
     }
 
     /// Whether the first (0) or second (1) vertex colour multiplies any of its terms.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn uses_tint(&self, index: u32) -> bool {
         u32::from_le_bytes(self.tint_of) & 0x0101_0101 << index != 0
     }
 
     /// Whether only the light loop has a use for the first vertex colours, and can do without a plane
     /// of their alphas.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn takes_as_it_is(&self, from: &View<'_, Shared>) -> bool {
         let colors = from.format();
         let passes_alpha = match self.color {
@@ -103,7 +103,7 @@ impl<'a> Wanted<'a> {
     }
 
     /// The alpha of one of the material's colours, or 1 where a vertex colour replaces that.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn own_alpha(&self, term: Term) -> f32 {
         match self.side.tints.replaced(self.tint_of)[term as usize] {
             0 => self.side.material.colors[term as usize][3],
@@ -113,7 +113,7 @@ impl<'a> Wanted<'a> {
 }
 
 /// Whether a specular output takes the fog factor for its alpha, as Direct3D's does.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn fogs_specular(state: &State, call: &Call<'_>) -> bool {
     let fogs = |side: &Side, stream| {
         side.material.secondary != Secondary::Opaque && writes_alpha(call.output(stream))
@@ -123,12 +123,12 @@ pub(super) fn fogs_specular(state: &State, call: &Call<'_>) -> bool {
             || fogs(state.back(), Stream::BackSpecularOutput))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn writes_alpha(output: Option<Output<'_>>) -> bool {
     output.is_some_and(|output| output.channels_written() == 4)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn is_plain_bytes(to: Output<'_>) -> bool {
     matches!(to.format(), Format::Rgba8 | Format::Bgra8) && to.handling.is_plain()
 }

@@ -7,7 +7,7 @@ use crate::streams::{Elements, Format, Shared, Strip};
 
 /// Decodes the first `channels` of each element into the planes from `to`. An 8-bit colour stays
 /// packed in one plane.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn fetch<R: Register>(
     tile: &Tile<'_, R>,
     elements: Elements<'_, Shared>,
@@ -42,7 +42,7 @@ fn words<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) {
     floats::<R, 1, 4, 4>(tile, strip, to);
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
     tile: &Tile<'_, R>,
     strip: Strip<'_, Shared>,
@@ -58,7 +58,7 @@ fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
 }
 
 /// From a plane of 8-bit colours to four of floats, of which it is the first.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn unpack<R: Register>(tile: &Tile<'_, R>, plane: Plane, is_bgra: bool) {
     entered!({
         for slot in tile.all() {
@@ -70,7 +70,7 @@ pub(crate) fn unpack<R: Register>(tile: &Tile<'_, R>, plane: Plane, is_bgra: boo
     });
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn unpack_rgb<R: Register>(word: R, is_bgra: bool) -> Vec3<R> {
     static ORDERS: [[Byte; 3]; 2] =
         [[Byte::at(0), Byte::at(8), Byte::at(16)], [Byte::at(16), Byte::at(8), Byte::at(0)]];
@@ -91,7 +91,7 @@ impl Byte {
 
     /// It has the same bits as the byte divided by 255. Three times a byte is exact, and so is its
     /// product with 1/765 once rounded, for all 256 of them.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unorm<R: Register>(&self, word: R) -> R {
         (word & R::splat_bits(self.mask)).int_to_float()
             * R::splat(self.scale)
@@ -99,7 +99,7 @@ impl Byte {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn snorm8<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) {
     entered!({
         strip.read::<R, 3, 4, _>(
@@ -112,7 +112,7 @@ fn snorm8<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) 
     });
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn int16<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane, is_snorm: bool) {
     entered!({
         strip.read::<R, 6, 8, _>(
@@ -134,12 +134,12 @@ fn int16<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane, i
 }
 
 /// The `index`th signed integer of `bits` bits in the word.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn signed<R: Register>(word: R, bits: u32, index: usize) -> R {
     word.shift_left(32 - bits * (index as u32 + 1)).shift_right(32 - bits).int_to_float()
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn snorm<R: Register>(value: R, largest: f32) -> R {
     (value / R::splat(largest)).max(R::splat(-1.0))
 }

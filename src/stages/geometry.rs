@@ -23,7 +23,7 @@ pub(crate) struct Positions {
 }
 
 impl Positions {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn of<R: Register>(self, slot: Slot<'_, R>) -> (Vec3<R>, Option<R>) {
         (
             slot.vector(self.x),
@@ -33,7 +33,7 @@ impl Positions {
 }
 
 /// A normal as it is written: through a matrix, and finite.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn written_normal<R: Lanes<Scalar = f32>>(
     normal: Vec3<R>,
     matrix: &[[f32; 4]; 3],
@@ -47,7 +47,7 @@ fn written_normal<R: Lanes<Scalar = f32>>(
 }
 
 /// A position as it is written: through a matrix, and finite.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn written_position<R: Lanes<Scalar = f32>>(
     (position, w): (Vec3<R>, Option<R>),
     matrix: &Matrix4,
@@ -55,7 +55,7 @@ fn written_position<R: Lanes<Scalar = f32>>(
     each!(row < 4 => transform::projective(position, w, matrix, row).finite())
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn eye_normals<R: Register>(
     tile: &Tile<'_, R>,
     [from, to]: [Plane; 2],
@@ -71,7 +71,7 @@ pub(crate) fn eye_normals<R: Register>(
 }
 
 /// Takes the positions through a 4×4 matrix, into four planes.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn project<R: Register>(
     tile: &Tile<'_, R>,
     from: Positions,
@@ -88,7 +88,7 @@ pub(crate) fn project<R: Register>(
 
 /// [`eye_normals`] from the caller's planes straight to three of theirs. A transform does too
 /// little to pay for a tile.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn planar_normals<R: Register>(
     from: Planes<'_, Shared>,
     to: Planes<'_, Exclusive>,
@@ -105,7 +105,7 @@ pub(crate) fn planar_normals<R: Register>(
 }
 
 /// Likewise [`project`], to four planes.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn planar_positions<R: Register>(
     from: Planes<'_, Shared>,
     to: Planes<'_, Exclusive>,
@@ -122,7 +122,7 @@ pub(crate) fn planar_positions<R: Register>(
 }
 
 /// Divides three planes by the fourth.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn divide<R: Register>(tile: &Tile<'_, R>, from: Plane, to: Plane) {
     entered!({
         for slot in tile.all() {
@@ -172,7 +172,7 @@ pub(crate) struct ClipOutputs<'a> {
 
 /// Clip positions, clip codes and window positions. They share a loop, in which the stores of each
 /// hide behind the arithmetic of the others.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn clip<R: Register>(
     tile: &Tile<'_, R>,
     from: Positions,
@@ -207,7 +207,7 @@ pub(crate) fn clip<R: Register>(
     })
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn summarize<R: Register>(all: R, any: R) -> ClipSummary {
     let (mut all_quad, mut any_quad) = (all.quad(0), any.quad(0));
     for quad in 1..R::LANES / 4 {
@@ -218,7 +218,7 @@ fn summarize<R: Register>(all: R, any: R) -> ClipSummary {
 }
 
 /// The fog factor, for positions that `matrix` takes to eye space.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn fog<R: Register>(
     tile: &Tile<'_, R>,
     from: Positions,

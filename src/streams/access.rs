@@ -12,7 +12,7 @@ use core::ops::Range;
 use super::format::Format;
 use super::view::{Exclusive, Shared, Storage, View};
 use super::words::{Addresses, WIDEST_ROW_STRIDE};
-use crate::simd::{Pair, Register, each};
+use crate::simd::{Register, each};
 
 pub(crate) enum Elements<'a, Access> {
     Planes(Planes<'a, Access>),
@@ -103,38 +103,34 @@ impl Planes<'_, Exclusive> {
     pub(crate) fn map_from<R: Register, const N: usize>(
         self,
         from: Planes<'_, Shared>,
-        map: impl Fn([Pair<R>; 3]) -> [Pair<R>; 4],
+        map: impl Fn([R; 3]) -> [R; 4],
     ) {
         let (inputs, outputs, count) = (from.firsts::<3>(), self.firsts::<N>(), self.count);
         assert!(count >= R::LANES && count == from.count);
         let last = count - R::LANES;
         macro_rules! load {
             ($at:expr) => {
-                map(each!(plane < 3 => Pair(each!(i < 2 => {
-                    // SAFETY: no register starts after the last.
-                    unsafe { inputs[plane].add($at[i]).cast::<R>().read_unaligned() }
-                }))))
+                // SAFETY: no register starts after the last.
+                map(each!(i < 3 => unsafe { inputs[i].add($at).cast::<R>().read_unaligned() }))
             };
         }
         macro_rules! store {
             ($at:expr, $values:expr) => {{
                 let values = $values;
-                let _ = each!(plane < N => each!(i < 2 => {
-                    // SAFETY: no register starts after the last.
-                    unsafe { outputs[plane].add($at[i]).cast::<R>().write_unaligned(values[plane].0[i]) }
-                }));
+                // SAFETY: no register starts after the last.
+                let _ = each!(i < N => unsafe { outputs[i].add($at).cast::<R>().write_unaligned(values[i]) });
             }};
         }
         // The two ends overlap the registers between, which are aligned for the first output.
         // They are read first and written last, so that no result is read back.
-        let ends = load!([0, last]);
+        let (head, tail) = (load!(0), load!(last));
         let mut at = R::LANES - outputs[0].addr() / 4 % R::LANES;
         while at < last {
-            let pair = [at, (at + R::LANES).min(last)];
-            store!(pair, load!(pair));
-            at += 2 * R::LANES;
+            store!(at, load!(at));
+            at += R::LANES;
         }
-        store!([0, last], ends);
+        store!(0, head);
+        store!(last, tail);
     }
 }
 

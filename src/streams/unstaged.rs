@@ -44,8 +44,8 @@ pub(crate) struct Arrays<'a, Access, const N: usize> {
 #[derive(Clone, Copy)]
 pub(crate) struct Rows<'a> {
     first: *const u8,
-    /// The offset of a word that every vertex has, the last included.
-    fourth: usize,
+    /// With the same stride, it leads to a valid word for each vertex, the last included.
+    fourth: *const u8,
     stride: usize,
     len: usize,
     memory: PhantomData<&'a [u8]>,
@@ -87,7 +87,7 @@ impl<'a> View<'a, Shared> {
         let len = self.len().filter(|&len| len >= MAX_LANES)?;
         let suits = matches!(self.format(), Format::F32x3 | Format::F32x4)
             && (12..=WIDEST_ROW_STRIDE).contains(&stride);
-        suits.then_some(Rows { first, fourth: 0, stride, len, memory: PhantomData })
+        suits.then_some(Rows { first, fourth: first, stride, len, memory: PhantomData })
     }
 }
 
@@ -131,7 +131,7 @@ impl<const N: usize> Arrays<'_, Exclusive, N> {
 
 impl<'a> Rows<'a> {
     pub(crate) const EMPTY: Self =
-        Self { first: null(), fourth: 0, stride: 0, len: 0, memory: PhantomData };
+        Self { first: null(), fourth: null(), stride: 0, len: 0, memory: PhantomData };
 
     /// As [`View::address`].
     #[inline]
@@ -146,7 +146,7 @@ impl<'a> Rows<'a> {
         let follows = first.cast_const() == self.first.wrapping_add(12)
             && (stride, next.len(), next.format().size()) == (self.stride, Some(self.len), 4);
         if follows {
-            self.fourth = 12;
+            self.fourth = first;
         }
         follows
     }
@@ -160,8 +160,8 @@ impl<'a> Rows<'a> {
         }
         let [a, b] = each!(i < 2 => {
             let first = self.first.wrapping_add(span.starts[i] * self.stride);
-            let mut quads = [first; 4];
-            let _ = each!(quad < 3 => quads[quad + 1] = quads[quad].wrapping_add(4 * self.stride));
+            let next = |quad: *const u8| quad.wrapping_add(4 * self.stride);
+            let quads = [first, next(first), next(next(first)), next(next(next(first)))];
             R::transpose(each!(row < 4 => R::from_quads(each!(quad < 4 => {
                 let from = quads[quad].wrapping_add(row * self.stride);
                 // SAFETY: no register of the span passes `len`, and only its last vertex can be
@@ -170,7 +170,8 @@ impl<'a> Rows<'a> {
                     match 4 * quad + row + 1 {
                         next if next < R::LANES => load::<16>(from),
                         next if next == R::LANES => {
-                            let ([x, y, z, _], [w, ..]) = (load::<12>(from), load::<4>(from.wrapping_add(self.fourth)));
+                            let fourth = self.fourth.wrapping_add(from.addr() - self.first.addr());
+                            let ([x, y, z, _], [w, ..]) = (load::<12>(from), load::<4>(fourth));
                             [x, y, z, w]
                         }
                         _ => [0; 4],

@@ -41,7 +41,7 @@ impl Tints {
     /// By term: not 0 if it has a tint, and that takes the material colour's place.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn replaced(self, tint_of: TintOf) -> [u8; 4] {
-        let replaces = self.0 / u32::from(Self::REPLACES) & 0x0101_0101;
+        let replaces = (self.0 / u32::from(Self::REPLACES)) & 0x0101_0101;
         (u32::from_le_bytes(tint_of) & (3 * replaces)).to_le_bytes()
     }
 
