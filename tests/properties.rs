@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use approx::assert_abs_diff_eq;
 use vertexlight::reference::{self, Side};
-use vertexlight::{Input, Light, Output, Transform};
+use vertexlight::{Format, Input, Light, Output, Outputs, Stream, Transform};
 use vertexlight_testkit::layouts::{Call, Misaligned};
 use vertexlight_testkit::{Case, Dice, Engine, backends, checks, for_all, geometry};
 
@@ -59,14 +59,27 @@ fn a_vertex_depends_on_itself_alone() {
 }
 
 #[test]
-fn the_front_has_the_same_bits_without_the_back() {
-    let engines = Engine::backends();
-    for_all(1000, |bytes| {
-        let both = Case { two_sided: true, ..Case::generate(&mut Dice::new(bytes)) };
-        let front = Case { two_sided: false, ..both.clone() };
-        for engine in &engines {
-            for (both, alone) in engine.shade(&both).iter().zip(engine.shade(&front)) {
-                assert_eq!(both[0].bits(), alone[0].bits(), "{}", engine.name);
+fn a_color_has_the_same_bits_whichever_others_are_asked_for() {
+    let streams =
+        [Stream::Output, Stream::SpecularOutput, Stream::BackOutput, Stream::BackSpecularOutput];
+    for_all(2000, |bytes| {
+        let dice = &mut Dice::new(bytes);
+        let (is_separate, some) = (dice.one_in(2), [(); 4].map(|()| dice.one_in(2)));
+        let format = dice.pick(&[Format::Rgba8, Format::F32x4]);
+        let mut case = Case::generate(dice);
+        case.scene = case.scene.with_separate_specular(is_separate);
+        for shader in backends().map(|backend| case.shader().unwrap().with_backend(backend)) {
+            let [of_all, of_some] = [[true; 4], some].map(|asked| {
+                let mut results = [(); 4].map(|()| vec![[0_u32; 4]; case.vertices.len()]);
+                let mut outputs = Outputs::default();
+                for (index, result) in results.iter_mut().enumerate().filter(|to| asked[to.0]) {
+                    outputs.set(streams[index], Output::strided(result, format.at(0)));
+                }
+                case.run(|vertices, _| shader.shade(vertices, outputs)).unwrap();
+                results
+            });
+            for index in (0..4).filter(|&index| some[index]) {
+                assert_eq!(of_some[index], of_all[index], "{} of {some:?}", streams[index]);
             }
         }
     });

@@ -59,7 +59,8 @@ impl<'a> Plan<'a> {
             is_tinted,
             untinted,
             ambient_is_apart,
-            highlight_is_apart: shines && (is_separate || is_tinted || mixes_color),
+            // A side with no use for it may share a pass with one that has.
+            highlight_is_apart: !color_has_highlight || is_tinted || mixes_color,
             adds_highlight: color_has_highlight,
             highlight_has_alpha,
             sums,
