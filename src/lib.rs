@@ -1,5 +1,7 @@
 //! Lights vertices on the CPU with SIMD: Lambert, Phong and Blinn, from any number of lights.
 //!
+#![cfg_attr(doc, doc = include_str!("picture.md"))]
+//!
 //! A [`Shader`] holds a [`Scene`], a [`Material`] and a model matrix. [`Shader::shade`] reads
 //! [`Vertices`] wherever they lie, and writes colours. The same call can write clip positions,
 //! window positions and fog: see [`Outputs`].

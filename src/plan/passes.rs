@@ -39,6 +39,7 @@ impl Lighting<'_> {
             upcoming,
         };
         if two_sided || lights.are_many {
+            // A copy, so that the usual call need not put `pass` in memory first.
             return run_passes(Pass { ..pass }, &mut batch);
         }
         for light in &lights.each {

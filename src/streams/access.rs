@@ -1,8 +1,8 @@
 //! Moving a run of the caller's elements to and from registers, a tile at a time.
 //!
 //! There is no scalar tail. The last register of a run overlaps the one before it, and in a run
-//! shorter than a register some lanes repeat a vertex. A vertex that is in two lanes
-//! gets the same bits in both, so writing it twice does no harm.
+//! shorter than a register some lanes repeat a vertex. A vertex that is in two lanes gets the same
+//! bits in both, so writing it twice does no harm.
 
 #![allow(unsafe_code)]
 

@@ -5,17 +5,19 @@
 //! The loop has copies for the usual kinds of light, in which their options are constants, and
 //! general copies for the rest. All are this same code.
 
+mod colors;
 mod shading;
 mod shape;
+mod sums;
 mod surface;
 
 use core::ops::Range;
 
-pub(crate) use self::shading::{
-    Alpha, Bytes, Colors, Reflected, SUM_PLANES, Shading, Tint, sum_planes,
-};
-use self::shading::{Apart, Lit};
+pub(crate) use self::colors::{Alpha, Bytes, Colors, Tint};
+pub(crate) use self::shading::{Reflected, Shading};
 use self::shape::Shape;
+use self::sums::{Apart, Lit};
+pub(crate) use self::sums::{SUM_PLANES, sum_planes};
 use self::surface::Surface;
 use super::group::groups;
 use super::tile::Tile;
@@ -49,7 +51,7 @@ impl<'a, R: Register> Pass<'a, R> {
         self.sides[usize::from(two_sided && self.sides[0].highlight == Highlight::None)]
     }
 
-    /// The copy of the loop that it runs.
+    /// The kinds of light that its copy of the loop must take. Any rare option needs a general copy.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn kinds(&self, &Shading { side, highlight, .. }: &Shading<'_>) -> Kinds {
         let state = self.vertices.state;
@@ -146,6 +148,7 @@ fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape) {
     }
 }
 
+/// The end of a group, in the one copy that the larger loops share.
 #[inline(never)]
 fn call_finish<R: Register>(pass: &Pass<'_, R>, side: &Shading<'_>, sums: &Lit<'_, R>) {
     entered!({

@@ -1,19 +1,19 @@
-//! One side's sums of light, and the colours that the light loop makes of them.
+//! What the light loop does for one side, before its lights and after them.
 
+use super::colors::{Alpha, Bytes, Colors, Tint};
 use super::shape::Shape;
+use super::sums::{Apart, Lit, sum_planes};
 use crate::math::Vec3;
 use crate::math::matrix::finite;
 use crate::scene::Highlight;
 use crate::simd::{Lanes, Pair, Quad, Register, each};
 use crate::stages::fetch::unpack_rgb;
-use crate::stages::group::{Group, Location, Slots};
-use crate::stages::tile::{Plane, SPARE_PLANES, Tile};
+use crate::stages::group::Group;
+use crate::stages::tile::Plane;
 use crate::state::{PreparedLight, Side};
-use crate::streams::{Exclusive, Shared};
+use crate::streams::Exclusive;
 use crate::terms::color::settle;
 
-/// What the loop does for one side.
-///
 /// Each light adds to one sum, `lit`, which stays in registers. A term that must not be multiplied
 /// by the same vertex colour as the diffuse light, or goes to another output, is [`Apart`]. The
 /// colour is `lit · tint + untinted + apart`.
@@ -28,6 +28,7 @@ pub(crate) struct Shading<'a> {
     /// What `lit` is before any light.
     pub(crate) unlit: Quad,
     pub(crate) is_tinted: bool,
+    /// The light that is the same for every vertex, and that the tint must not multiply.
     pub(crate) untinted: Quad,
     pub(crate) ambient_is_apart: bool,
     pub(crate) highlight_is_apart: bool,
@@ -51,114 +52,6 @@ pub(crate) struct Reflected<'a> {
     pub(super) ambient: Quad,
     pub(super) diffuse: Quad,
     pub(super) specular: Quad,
-}
-
-/// One side's sums that stay in memory. Each means something only if its [`Shading`] says that it is
-/// apart.
-#[derive(Clone, Copy)]
-pub(super) struct Apart<'a, R> {
-    slots: Slots<'a, R>,
-    pub(super) ambient: Plane,
-    pub(super) highlight: Plane,
-    pub(super) highlight_alpha: Plane,
-}
-
-impl<'a, R: Register> Apart<'a, R> {
-    const PLANES: usize = SPARE_PLANES / 2;
-
-    #[inline(always)]
-    pub(super) fn new(tile: &Tile<'a, R>, side: usize) -> Self {
-        let [ambient, highlight, highlight_alpha, _] =
-            sum_planes(Plane::FIRST.plus(side * Self::PLANES));
-        Self { slots: Slots(tile.spare()), ambient, highlight, highlight_alpha }
-    }
-
-    /// Adds the first `N` channels of `color · weight` to so many planes.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn add<const N: usize>(&self, sum: Plane, color: &[f32], weight: Pair<R>) {
-        let before = self.slots.load::<N>(sum);
-        self.slots.store(sum, each!(i < N => Pair::splat(color[i]).mul_add(weight, before[i])));
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn vector(&self, sum: Plane) -> Vec3<Pair<R>> {
-        Vec3(self.slots.load(sum))
-    }
-}
-
-/// In a tile, `lit` and the sums that are apart take this many planes.
-pub(crate) const SUM_PLANES: usize = 3 + SPARE_PLANES / 2;
-
-/// The first plane of `lit`, the ambient light, the highlight and its alpha.
-#[inline(always)]
-pub(crate) fn sum_planes(first: Plane) -> [Plane; 4] {
-    each!(sum < 4 => first.plus(3 * sum))
-}
-
-/// Where an 8-bit colour of each vertex lies.
-#[derive(Clone, Copy)]
-pub(crate) struct Bytes<'a, Access> {
-    pub(crate) words: Location<'a, Access, 1>,
-    pub(crate) is_used: bool,
-    pub(crate) is_bgra: bool,
-}
-
-impl<Access> Bytes<'_, Access> {
-    pub(crate) const UNUSED: Self = Self { words: Location::UNSET, is_used: false, is_bgra: false };
-}
-
-/// Where a colour of each vertex lies, if anywhere.
-#[derive(Clone, Copy)]
-pub(crate) struct Colors<'a, Access> {
-    pub(crate) bytes: Bytes<'a, Access>,
-    pub(crate) floats: Location<'a, Access, 3>,
-    pub(crate) is_floats: bool,
-}
-
-impl<Access> Colors<'_, Access> {
-    pub(crate) const UNUSED: Self =
-        Self { bytes: Bytes::UNUSED, floats: Location::UNSET, is_floats: false };
-}
-
-/// The vertex colour that multiplies the light.
-#[derive(Clone, Copy)]
-pub(crate) struct Tint<'a> {
-    pub(crate) colors: Colors<'a, Shared>,
-    /// Its bytes are the fourth word of each normal's row.
-    pub(crate) follows_normal: bool,
-}
-
-/// The alpha of an 8-bit output: a constant times any plane, unless it is taken from elsewhere.
-#[derive(Clone, Copy)]
-pub(crate) struct Alpha {
-    factor: f32,
-    plane: Option<Plane>,
-    /// All of a byte's bits, if it is that of the packed tint, or for a specular output the highlight's.
-    taken: u32,
-}
-
-impl Alpha {
-    pub(crate) const TAKEN: Self = Self { taken: 0xFF << 24, ..Self::new(0.0, None) };
-
-    #[inline(always)]
-    pub(crate) const fn new(factor: f32, plane: Option<Plane>) -> Self {
-        Self { factor, plane, taken: 0 }
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn of<R: Register>(&self, group: &Group<'_, R>) -> Pair<R> {
-        let factor = Pair::splat(self.factor);
-        if let Some(plane) = self.plane { factor * group.slots.load::<1>(plane)[0] } else { factor }
-    }
-}
-
-/// A group's vertices, and what the loop has summed for one of their sides.
-pub(super) struct Lit<'a, R> {
-    pub(super) group: &'a Group<'a, R>,
-    pub(super) lit: Vec3<Pair<R>>,
-    pub(super) apart: Apart<'a, R>,
-    /// What follows the normal in a row.
-    pub(super) word: Pair<R>,
 }
 
 impl Shading<'_> {
@@ -252,22 +145,5 @@ impl Shading<'_> {
             };
             self.specular.write(group, apart.vector(apart.highlight), alpha, None);
         }
-    }
-}
-
-impl Bytes<'_, Exclusive> {
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn write<R: Register>(
-        &self,
-        group: &Group<'_, R>,
-        Vec3([r, g, b]): Vec3<Pair<R>>,
-        a: Pair<R>,
-        more_bits: Option<Pair<R>>,
-    ) {
-        let words = each!(i < 2 => {
-            let word = R::pack_unorm8([r.0[i], g.0[i], b.0[i], a.0[i]], self.is_bgra);
-            if let Some(bits) = more_bits { word | bits.0[i] } else { word }
-        });
-        self.words.store(group, [Pair(words)]);
     }
 }

@@ -13,7 +13,7 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    /// Its sums and its outputs are those of every other.
+    /// It has every sum and every output that any copy has.
     pub(super) const GENERAL: Self =
         Self { kinds: Kinds::Any, highlight: Highlight::Blinn, two_sided: false, is_lone: false };
 

@@ -3,8 +3,9 @@
 //! Leaving a light out stands for adding zero to each lane, so a vertex gets the same bits whether
 //! or not its neighbours let that happen.
 
-use super::shading::{Apart, Reflected, Shading};
+use super::shading::{Reflected, Shading};
 use super::shape::Shape;
+use super::sums::Apart;
 use crate::math::Vec3;
 use crate::scene::Highlight;
 use crate::simd::{Lanes, Pair, Register, cold, each};
@@ -32,7 +33,7 @@ pub(super) struct Surface<'a, R: Register> {
     position: Vec3<Pair<R>>,
     normal: Vec3<Pair<R>>,
     raw_normal: Vec3<Pair<R>>,
-    /// A lone light finds it only if it turns out to need it.
+    /// Unset for a lone light, which works it out only if it faces a vertex.
     sight: Sight<Pair<R>>,
     pub(super) lit: [Vec3<Pair<R>>; 2],
     apart: [Apart<'a, R>; 2],
@@ -131,7 +132,7 @@ impl<'a, R: Register> Surface<'a, R> {
             return None;
         }
         self.add_diffuse(colors, along_normal, None);
-        let falloff = (self.shape.has_points()).then_some(Pair::splat(1.0));
+        let falloff = self.shape.has_points().then_some(Pair::splat(1.0));
         match self.has_halfway {
             true if self.shines && light.has_axis => {
                 let base = self.normal.dot(Vec3::uniform(light.axis.as_array()));
