@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use approx::assert_abs_diff_eq;
 use vertexlight::reference::{self, Side};
-use vertexlight::{Format, Input, Light, Output, Outputs, Stream, Transform};
+use vertexlight::{Format, Input, Light, Output, Outputs, Shader, Stream, Transform};
 use vertexlight_testkit::layouts::{Call, Misaligned};
 use vertexlight_testkit::{Case, Dice, Engine, backends, checks, for_all, geometry};
 
@@ -58,10 +58,22 @@ fn a_vertex_depends_on_itself_alone() {
     });
 }
 
+const COLORS: [Stream; 4] =
+    [Stream::Output, Stream::SpecularOutput, Stream::BackOutput, Stream::BackSpecularOutput];
+
+/// Those of [`COLORS`] that are asked for, each element in the first of four words or in all four.
+fn colors(case: &Case, shader: &Shader, format: Format, asked: [bool; 4]) -> [Vec<[u32; 4]>; 4] {
+    let mut results = [(); 4].map(|()| vec![[0; 4]; case.vertices.len()]);
+    let mut outputs = Outputs::default();
+    for (index, result) in results.iter_mut().enumerate().filter(|to| asked[to.0]) {
+        outputs.set(COLORS[index], Output::strided(result, format.at(0)));
+    }
+    case.run(|vertices, _| shader.shade(vertices, outputs)).unwrap();
+    results
+}
+
 #[test]
 fn a_color_has_the_same_bits_whichever_others_are_asked_for() {
-    let streams =
-        [Stream::Output, Stream::SpecularOutput, Stream::BackOutput, Stream::BackSpecularOutput];
     for_all(2000, |bytes| {
         let dice = &mut Dice::new(bytes);
         let (is_separate, some) = (dice.one_in(2), [(); 4].map(|()| dice.one_in(2)));
@@ -69,17 +81,30 @@ fn a_color_has_the_same_bits_whichever_others_are_asked_for() {
         let mut case = Case::generate(dice);
         case.scene = case.scene.with_separate_specular(is_separate);
         for shader in backends().map(|backend| case.shader().unwrap().with_backend(backend)) {
-            let [of_all, of_some] = [[true; 4], some].map(|asked| {
-                let mut results = [(); 4].map(|()| vec![[0_u32; 4]; case.vertices.len()]);
-                let mut outputs = Outputs::default();
-                for (index, result) in results.iter_mut().enumerate().filter(|to| asked[to.0]) {
-                    outputs.set(streams[index], Output::strided(result, format.at(0)));
-                }
-                case.run(|vertices, _| shader.shade(vertices, outputs)).unwrap();
-                results
-            });
+            let [of_all, of_some] =
+                [[true; 4], some].map(|asked| colors(&case, &shader, format, asked));
             for index in (0..4).filter(|&index| some[index]) {
-                assert_eq!(of_some[index], of_all[index], "{} of {some:?}", streams[index]);
+                assert_eq!(of_some[index], of_all[index], "{} of {some:?}", COLORS[index]);
+            }
+        }
+    });
+}
+
+#[test]
+fn bytes_are_the_floats_rounded() {
+    for_all(2000, |bytes| {
+        let dice = &mut Dice::new(bytes);
+        let (asked, case) = ([(); 4].map(|()| !dice.one_in(3)), Case::generate(dice));
+        for shader in backends().map(|backend| case.shader().unwrap().with_backend(backend)) {
+            let [bytes, floats] = [Format::Rgba8, Format::F32x4]
+                .map(|format| colors(&case, &shader, format, asked).concat());
+            for (word, floats) in bytes.iter().zip(floats) {
+                let expected = floats.map(|bits| 255.0 * f32::from_bits(bits).clamp(0.0, 1.0));
+                assert_abs_diff_eq!(
+                    word[0].to_le_bytes().map(f32::from)[..],
+                    expected,
+                    epsilon = 0.5001
+                );
             }
         }
     });
@@ -176,6 +201,16 @@ fn a_kept_shader_becomes_what_a_new_one_would_be() {
     });
 }
 
+/// Planes have a loop of their own. A channel that is not written is 0.
+fn in_planes(transform: &Transform, vectors: &[[f32; 3]], channels: usize) -> Vec<[f32; 4]> {
+    let [x, y, z] = [0, 1, 2].map(|axis| Vec::from_iter(vectors.iter().map(|v| v[axis])));
+    let mut planes = [(); 4].map(|()| vec![0.0; vectors.len()]);
+    let [a, b, c, d] = &mut planes;
+    let output = if channels == 3 { Output::planar(a, b, c) } else { Output::planar4(a, b, c, d) };
+    transform.apply(Input::planar(&x, &y, &z), output).unwrap();
+    (0..vectors.len()).map(|i| planes.each_ref().map(|plane| plane[i])).collect()
+}
+
 #[test]
 fn transforms_match_the_reference() {
     for_all(500, |bytes| {
@@ -199,8 +234,10 @@ fn transforms_match_the_reference() {
             let [mut clip, mut unit] = [(); 2].map(|()| vec![[9.0; 4]; positions.len()]);
             let transform = Transform::clip_positions(&mvp).unwrap().with_backend(backend);
             transform.apply(Input::packed(&positions), Output::packed4(&mut clip)).unwrap();
+            assert_eq!(in_planes(&transform, &positions, 4), clip);
             let transform = Transform::normals(&model).unwrap().with_backend(backend);
             transform.apply(Input::packed(&normals), Output::packed4(&mut unit)).unwrap();
+            assert_eq!(in_planes(&transform, &normals, 3), unit);
             for i in 0..positions.len() {
                 let [x, y, z] = reference::transform_normal(&model, normals[i]);
                 assert_abs_diff_eq!(unit[i].map(f64::from)[..], [x, y, z, 0.0], epsilon = 1e-6);

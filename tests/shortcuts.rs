@@ -1,7 +1,7 @@
 //! Shortcuts keep the bound where their errors add up, and culling changes no bit.
 
 use vertexlight::reference::Vertex;
-use vertexlight::{Attenuation, ColorSource, Light, Material, Term, Viewer};
+use vertexlight::{Attenuation, ColorSource, Light, Material, Normals, Term, Viewer};
 use vertexlight_testkit::{Case, Engine, checks};
 
 const WHITE: [f32; 3] = [1.0; 3];
@@ -66,6 +66,22 @@ fn every_shininess_up_to_the_thousands() {
         worst.iter_mut().zip(errors).for_each(|(worst, error)| *worst = worst.max(error));
     }
     println!("the worst errors, as fractions of the bound: {worst:.3?}");
+}
+
+/// Such a normal takes the base past 1, where a fit ends.
+#[test]
+fn every_shininess_with_normals_longer_than_one() {
+    let lights = [Light::directional_from([0.0, 0.0, 1.0], WHITE)];
+    for shininess in (0..40).map(|step| 0.3 * 1.15_f32.powi(step)) {
+        let length = |i: i32| 8.0_f32.powf(0.7_f32.powi(i) / shininess);
+        let vertices =
+            Vec::from_iter((0..24).map(|i| Vertex::new([0.0; 3], [0.0, 0.0, length(i)])));
+        let case = Case::new(&lights, Material::blinn_phong([0.0; 3], WHITE, shininess));
+        let case = Case { scene: case.scene.with_normals(Normals::Unchanged), vertices, ..case };
+        for engine in Engine::backends() {
+            checks::accurate(&engine, &case);
+        }
+    }
 }
 
 #[test]
@@ -156,6 +172,12 @@ fn a_skipped_light_leaves_zero_with_the_same_sign() {
     let mut vertex = Vertex::new([5.0, 0.0, 0.0], WHITE);
     vertex.colors[0] = Some([-1.0; 4]);
     skipping_changes_no_bit(&Case::new(&[light], material).with_ambient(-0.0), vertex);
+
+    // The same where one sum holds every term.
+    let light =
+        Light::point([0.0; 3], WHITE, Attenuation::NONE.with_smooth_range(1.0)).with_ambient(WHITE);
+    let material = Material::lambert(WHITE).with_emissive([-0.0; 3]).with_ambient([-1.0; 3]);
+    skipping_changes_no_bit(&Case::new(&[light], material), Vertex::new([5.0, 0.0, 0.0], WHITE));
 }
 
 #[test]

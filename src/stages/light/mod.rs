@@ -84,7 +84,7 @@ pub(crate) fn light<R: Register>(pass: &Pass<'_, R>) {
     let two_sided = !R::IS_FALLBACK && pass.two_sided;
     let shining = pass.shining(two_sided);
     // One light leaves so little work for each vertex that a loop around it shows.
-    let is_lone = pass.lights.len() == 1 && !shining.highlight_is_apart && !shining.is_tinted;
+    let is_lone = pass.lights.len() == 1 && !shining.highlight_is_apart;
     macro_rules! copies {
         ($($pattern:pat => $kinds:ident, $highlight:ident, $two_sided:literal, $is_lone:literal;)*) => {
             match (pass.kinds(shining), shining.highlight, two_sided) {

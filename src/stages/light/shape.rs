@@ -8,7 +8,7 @@ pub(super) struct Shape {
     pub(super) kinds: Kinds,
     pub(super) highlight: Highlight,
     pub(super) two_sided: bool,
-    /// There is exactly one light, and no tint.
+    /// There is exactly one light, and its highlight is not apart. So there is no tint.
     pub(super) is_lone: bool,
 }
 
