@@ -68,6 +68,26 @@ fn every_shininess_up_to_the_thousands() {
     println!("the worst errors, as fractions of the bound: {worst:.3?}");
 }
 
+/// Random scenes are seldom plain enough for these copies of the loop.
+#[test]
+fn plain_lights_on_vertex_colors() {
+    let lights = [
+        Light::point([0.0, 0.0, 2.0], WHITE, Attenuation::NONE),
+        Light::directional_from([0.0, 1.0, 1.0], WHITE),
+    ];
+    let mut vertices = fan(40, 1.6);
+    vertices.iter_mut().for_each(|vertex| vertex.colors[0] = Some([0.2, 0.5, 0.9, 1.0]));
+    for lights in [&lights[..1], &lights[1..], &lights] {
+        for model in [Material::phong, Material::blinn_phong] {
+            let case =
+                Case { vertices: vertices.clone(), ..Case::new(lights, model(WHITE, WHITE, 9.0)) };
+            for engine in Engine::backends() {
+                checks::accurate(&engine, &case);
+            }
+        }
+    }
+}
+
 /// Such a normal takes the base past 1, where a fit ends.
 #[test]
 fn every_shininess_with_normals_longer_than_one() {
