@@ -4,7 +4,7 @@
 pub enum Set {
     /// What the kernel is tuned on.
     Tuned,
-    /// Run on another mesh, and never used to choose anything.
+    /// Run on another mesh, and never used to tune the light loop.
     Untuned,
     /// An engine's whole vertex loop.
     WholeLoop,
