@@ -4,7 +4,7 @@ use bytemuck::cast;
 use wide::f64x4;
 
 use super::scalar::{Matrix, Vector, cross, dot, rsqrt_or_zero, scale};
-use crate::simd::{Lanes, Portable, Quad, each};
+use crate::simd::{Portable, Quad, Register, each};
 
 /// As callers give it.
 pub(crate) type Matrix4 = [[f32; 4]; 4];

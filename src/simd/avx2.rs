@@ -50,12 +50,6 @@ impl Lanes for Avx2 {
         fn rsqrt_rough(self) -> Self { Self(_mm256_rsqrt_ps(self.0)) }
         fn gt(self, other: Self) -> Self { Self(_mm256_cmp_ps::<_CMP_GT_OQ>(self.0, other.0)) }
         fn select(mask: Self, yes: Self, no: Self) -> Self { Self(_mm256_blendv_ps(no.0, yes.0, mask.0)) }
-
-        // Floats of one sign are ordered as their bits are, and integer units are otherwise idle.
-        fn finite(self) -> Self {
-            let not_above = _mm256_min_epi32(self.ints(), Self::splat(f32::MAX).ints());
-            Self::from_ints(_mm256_min_epu32(not_above, Self::splat(f32::MIN).ints()))
-        }
     }
 
     methods! {
@@ -94,6 +88,12 @@ impl Register for Avx2 {
         }
         fn int_to_float(self) -> Self { Self(_mm256_cvtepi32_ps(self.ints())) }
         fn prefetch(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+
+        // Floats of one sign are ordered as their bits are, and integer units are otherwise idle.
+        fn finite(self) -> Self {
+            let not_above = _mm256_min_epi32(self.ints(), Self::splat(f32::MAX).ints());
+            Self::from_ints(_mm256_min_epu32(not_above, Self::splat(f32::MIN).ints()))
+        }
 
         fn from_quads(quads: [Quad; 4]) -> Self { Self(_mm256_set_m128(cast(quads[1]), cast(quads[0]))) }
         fn quad(self, index: usize) -> Quad {

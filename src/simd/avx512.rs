@@ -64,12 +64,6 @@ impl Lanes for Avx512 {
         fn gt(self, other: Self) -> __mmask16 { _mm512_cmp_ps_mask::<_CMP_GT_OQ>(self.0, other.0) }
         fn select(mask: __mmask16, yes: Self, no: Self) -> Self { Self(_mm512_mask_blend_ps(mask, no.0, yes.0)) }
         fn keep(self, mask: __mmask16) -> Self { Self(_mm512_maskz_mov_ps(mask, self.0)) }
-
-        // As on AVX2.
-        fn finite(self) -> Self {
-            let not_above = _mm512_min_epi32(self.ints(), Self::splat(f32::MAX).ints());
-            Self::from_ints(_mm512_min_epu32(not_above, Self::splat(f32::MIN).ints()))
-        }
     }
 
     methods! {
@@ -118,6 +112,12 @@ impl Register for Avx512 {
         fn int_to_float(self) -> Self { Self(_mm512_cvtepi32_ps(self.ints())) }
         fn prefetch(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
         fn low_bytes(self) -> [u8; MAX_LANES] { cast(_mm512_cvtepi32_epi8(self.ints())) }
+
+        // As on AVX2.
+        fn finite(self) -> Self {
+            let not_above = _mm512_min_epi32(self.ints(), Self::splat(f32::MAX).ints());
+            Self::from_ints(_mm512_min_epu32(not_above, Self::splat(f32::MIN).ints()))
+        }
 
         fn from_quads(quads: [Quad; 4]) -> Self {
             let [low, high] = each!(i < 2 => _mm256_set_m128(cast(quads[2 * i + 1]), cast(quads[2 * i])));

@@ -62,12 +62,6 @@ pub(crate) trait Lanes:
         Self::splat(1.0) / self
     }
 
-    /// An infinity or a NaN becomes one of the two largest floats.
-    #[inline(always)]
-    fn finite(self) -> Self {
-        self.max(Self::splat(f32::MIN)).min(Self::splat(f32::MAX))
-    }
-
     /// False where either side is NaN.
     fn gt(self, other: Self) -> Self::Mask;
     fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self;

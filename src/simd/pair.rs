@@ -35,15 +35,7 @@ impl<R: Register> Lanes for Pair<R> {
     type Scalar = f32;
     type Mask = Pair<R::Mask>;
 
-    forwarded!(
-        mul_add(a, b),
-        neg_mul_add(a, b),
-        min(other),
-        max(other),
-        sqrt(),
-        pow(exponent),
-        finite()
-    );
+    forwarded!(mul_add(a, b), neg_mul_add(a, b), min(other), max(other), sqrt(), pow(exponent));
     forwarded!(rsqrt(), rsqrt_quick(), rsqrt_estimate(), rsqrt_rough(), recip_estimate());
 
     methods! {

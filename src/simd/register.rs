@@ -66,6 +66,12 @@ pub(crate) trait Register:
         Self::splat(f32::from_bits(bits))
     }
 
+    /// An infinity or a NaN becomes one of the two largest floats.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn finite(self) -> Self {
+        self.max(Self::splat(f32::MIN)).min(Self::splat(f32::MAX))
+    }
+
     /// One Newton step, which squares the error of an `estimate` of `1 / √self`.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[cfg_attr(not(unoptimized), inline(always))]

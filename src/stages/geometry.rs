@@ -8,7 +8,7 @@ use super::tile::{Plane, Slot, Tile};
 use crate::math::Vec3;
 use crate::math::matrix::Matrix4;
 use crate::scene::ClipSummary;
-use crate::simd::{Lanes, Register, each};
+use crate::simd::{Register, each};
 use crate::state::Clip;
 use crate::streams::{Exclusive, Planes, Shared, View, Writer};
 use crate::terms::clip;
@@ -34,11 +34,7 @@ impl Positions {
 
 /// A normal as it is written: through a matrix, and finite.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn written_normal<R: Lanes<Scalar = f32>>(
-    normal: Vec3<R>,
-    matrix: &[[f32; 4]; 3],
-    normalize: bool,
-) -> [R; 4] {
+fn written_normal<R: Register>(normal: Vec3<R>, matrix: &[[f32; 4]; 3], normalize: bool) -> [R; 4] {
     let raw = transform::linear(normal, matrix, Pattern::Full);
     let Vec3(result) = if normalize { transform::normalize(raw) } else { raw };
     // A normal too long to square becomes zero.
@@ -48,10 +44,7 @@ fn written_normal<R: Lanes<Scalar = f32>>(
 
 /// A position as it is written: through a matrix, and finite.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn written_position<R: Lanes<Scalar = f32>>(
-    (position, w): (Vec3<R>, Option<R>),
-    matrix: &Matrix4,
-) -> [R; 4] {
+fn written_position<R: Register>((position, w): (Vec3<R>, Option<R>), matrix: &Matrix4) -> [R; 4] {
     each!(row < 4 => transform::projective(position, w, matrix, row).finite())
 }
 
