@@ -114,23 +114,12 @@ impl StreamSet {
     }
 
     #[inline(always)]
-    pub(crate) const fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    #[inline(always)]
-    pub(crate) const fn within(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    #[inline(always)]
-    pub(crate) const fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    #[inline(always)]
     pub(crate) const fn has(self, stream: Stream) -> bool {
         self.0 >> stream.index() & 1 != 0
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Stream> {
+        Stream::ALL.iter().copied().filter(move |&stream| self.has(stream))
     }
 
     /// The first stream that both sets have.
@@ -142,5 +131,11 @@ impl StreamSet {
     #[inline(always)]
     pub(crate) const fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+}
+
+impl FromIterator<Stream> for StreamSet {
+    fn from_iter<I: IntoIterator<Item = Stream>>(streams: I) -> Self {
+        streams.into_iter().fold(Self(0), Self::with)
     }
 }

@@ -1,11 +1,14 @@
-//! A list on the stack that costs nothing until it is used.
+//! A list of fixed room that costs nothing until it is used.
 
 #![allow(unsafe_code)]
 
 use core::mem::MaybeUninit;
 
+use crate::simd::each;
+
 /// Unlike a vector that can grow, it lets the compiler build each item where it will stay.
-pub(super) struct List<T, const CAPACITY: usize> {
+#[derive(Clone, Copy)]
+pub(super) struct List<T: Copy, const CAPACITY: usize> {
     len: usize,
     items: [MaybeUninit<T>; CAPACITY],
 }
@@ -17,10 +20,20 @@ impl<T: Copy, const CAPACITY: usize> List<T, CAPACITY> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, item: T) -> &mut T {
-        let slot = &mut self.items[self.len];
+    pub(super) fn push(&mut self, item: T) {
+        self.items[self.len].write(item);
         self.len += 1;
-        slot.write(item)
+    }
+
+    /// Pushes `N` at a time, for as long as there is room.
+    #[inline(always)]
+    pub(super) fn extend<const N: usize>(&mut self, items: impl Iterator<Item = [T; N]>) {
+        let mut len = self.len;
+        for (slots, items) in self.items[len..].as_chunks_mut::<N>().0.iter_mut().zip(items) {
+            *slots = each!(i < N => MaybeUninit::new(items[i]));
+            len += N;
+        }
+        self.len = len;
     }
 
     #[inline(always)]
@@ -30,7 +43,7 @@ impl<T: Copy, const CAPACITY: usize> List<T, CAPACITY> {
 
     #[inline(always)]
     pub(super) fn as_slice(&self) -> &[T] {
-        // SAFETY: `push` has written the first `len` items.
+        // SAFETY: the first `len` items have been written.
         unsafe { core::slice::from_raw_parts(self.items.as_ptr().cast(), self.len) }
     }
 }

@@ -2,98 +2,111 @@
 
 use core::ops::Range;
 
-use super::lighting::Lighting;
 use super::list::List;
-use crate::scene::Highlight;
 use crate::simd::{MAX_LANES, Register};
 use crate::stages::cull;
-use crate::stages::light::{Pass, Reflected, Shading, light};
+use crate::stages::light::{Lighting, Pass, Reflectance, Reflected, light};
 use crate::stages::tile::Tile;
-use crate::state::LIGHTS_PER_PASS;
-use crate::streams::Upcoming;
+use crate::stages::vertices::Vertices;
+use crate::state::{Count, LIGHTS_PER_PASS, State};
+use crate::streams::{Call, Upcoming};
 
 type Batch<'a> = List<Reflected<'a>, { 2 * LIGHTS_PER_PASS }>;
 
-impl Lighting<'_> {
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn run<R: Register>(
-        &self,
-        tile: Tile<'_, R>,
-        range: Range<usize>,
-        upcoming: Option<&Upcoming>,
-    ) {
-        let (vertices, tint, sides) =
-            (&self.inputs.vertices, &self.inputs.tint, self.sides.as_slice());
-        let (sides, two_sided) = ([&sides[0], &sides[sides.len() - 1]], sides.len() == 2);
-        let (mut batch, lights) = (Batch::new(), &vertices.state.lights);
-        let pass = Pass {
+/// As many passes as the lights need.
+#[inline(never)]
+pub(super) fn run<R: Register>(
+    lighting: &Lighting,
+    state: &State,
+    call: &Call<'_>,
+    tile: &Tile<'_, R>,
+    range: &Range<usize>,
+    upcoming: Option<&Upcoming>,
+) {
+    let run = if state.lights.traits.count < Count::Culled { run_one } else { run_many };
+    run(lighting, state, call, *tile, range.clone(), upcoming);
+}
+
+/// One pass, of every light.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub(super) fn run_one<R: Register>(
+    lighting: &Lighting,
+    state: &State,
+    call: &Call<'_>,
+    tile: Tile<'_, R>,
+    range: Range<usize>,
+    upcoming: Option<&Upcoming>,
+) {
+    let (mut batch, lights) = (Batch::new(), &state.lights.each);
+    let (first, second);
+    first = Reflectance::new(state, &lighting.sides[0]);
+    let sides = if !R::IS_FALLBACK && lighting.shape.two_sided {
+        second = Reflectance::new(state, &lighting.sides[1]);
+        batch.extend(lights.iter().map(|light| [first.reflect(light), second.reflect(light)]));
+        [&first.unlit, &second.unlit]
+    } else {
+        batch.extend(lights.iter().map(|light| [first.reflect(light)]));
+        [&first.unlit; 2]
+    };
+    let (vertices, lights) = (Vertices::new(state, call, &lighting.sources), batch.as_slice());
+    light(
+        lighting,
+        &Pass {
+            vertices,
             tile,
             range,
-            vertices,
-            tint,
-            sides,
-            two_sided,
-            lights: &[],
+            unlit: sides,
+            lights,
             resumes: false,
             is_last: true,
             upcoming,
-        };
-        if two_sided || lights.are_many {
-            // A copy, so that the usual call need not put `pass` in memory first.
-            return run_passes(Pass { ..pass }, &mut batch);
-        }
-        for light in &lights.each {
-            batch.push(sides[0].reflect(light));
-        }
-        light(&Pass { lights: batch.as_slice(), ..pass });
-    }
+        },
+    );
 }
 
-/// As many as the sides and the lights need.
 #[inline(never)]
-fn run_passes<'a, R: Register>(mut pass: Pass<'a, R>, batch: &mut Batch<'a>) {
-    let [front, back] = pass.sides;
-    if pass.two_sided && (R::IS_FALLBACK || !share_a_highlight(front, back)) {
-        (pass.sides, pass.two_sided) = ([front; 2], false);
-        run_passes(Pass { range: pass.range.clone(), ..pass }, batch);
-        batch.clear();
-        pass.sides = [back; 2];
-    }
-
-    let (lights, count) = (&pass.vertices.state.lights, 1 + usize::from(pass.two_sided));
-    let bounds =
-        (!lights.spheres.is_empty()).then(|| cull::bounds(&pass.tile, &pass.range, pass.vertices));
+fn run_many<R: Register>(
+    lighting: &Lighting,
+    state: &State,
+    call: &Call<'_>,
+    tile: Tile<'_, R>,
+    range: Range<usize>,
+    upcoming: Option<&Upcoming>,
+) {
+    let (mut batch, lights, vertices) =
+        (Batch::new(), &state.lights, Vertices::new(state, call, &lighting.sources));
+    let both = lighting.sides.each_ref().map(|side| Reflectance::new(state, side));
+    let (sides, unlit) = (&both[..lighting.shape.sides()], both.each_ref().map(|side| &side.unlit));
+    let pass = |lights: &[Reflected<'_>], resumes, is_last| {
+        light(
+            lighting,
+            &Pass {
+                vertices,
+                tile,
+                range: range.clone(),
+                unlit,
+                lights,
+                resumes,
+                is_last,
+                upcoming,
+            },
+        );
+    };
+    let bounds = (!lights.spheres.is_empty()).then(|| cull::bounds(&tile, &range, &vertices));
+    let mut resumes = false;
     for (index, chunk) in lights.each.chunks(cull::LIGHTS_AT_ONCE).enumerate() {
         let mut reaching = bounds.as_ref().map_or(u64::MAX, |bounds| {
             cull::reaching::<R>(&lights.spheres[index * cull::LIGHTS_AT_ONCE / MAX_LANES..], bounds)
         });
         while let Some(next) = chunk.get(reaching.trailing_zeros() as usize) {
-            if batch.as_slice().len() == LIGHTS_PER_PASS * count {
-                light(&Pass {
-                    range: pass.range.clone(),
-                    lights: batch.as_slice(),
-                    is_last: false,
-                    ..pass
-                });
+            if batch.as_slice().len() == LIGHTS_PER_PASS * sides.len() {
+                pass(batch.as_slice(), resumes, false);
                 batch.clear();
-                pass.resumes = true;
+                resumes = true;
             }
-            batch.push(pass.sides[0].reflect(next));
-            if pass.two_sided {
-                batch.push(pass.sides[1].reflect(next));
-            }
+            sides.iter().for_each(|side| batch.push(side.reflect(next)));
             reaching &= reaching - 1;
         }
     }
-    light(&Pass { lights: batch.as_slice(), ..pass });
-}
-
-#[cfg_attr(not(unoptimized), inline(always))]
-fn share_a_highlight(front: &Shading<'_>, back: &Shading<'_>) -> bool {
-    match (front.highlight, back.highlight) {
-        (Highlight::None, Highlight::None) => true,
-        (_, Highlight::None) => front.side.shares_highlight_with(front.side),
-        (Highlight::None, _) => back.side.shares_highlight_with(back.side),
-        _ => front.side.shares_highlight_with(back.side),
-    }
+    pass(batch.as_slice(), resumes, true);
 }

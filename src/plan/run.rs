@@ -2,13 +2,18 @@
 
 use core::ops::Range;
 
-use super::{Lighting, Plan, Step};
-use crate::scene::ClipSummary;
+use super::passes;
+use super::step::{Destination, Number, Plan, Step, Value};
+use crate::math::matrix::{IDENTITY, Matrix4, Wide};
+use crate::scene::{ClipSummary, Normals, Term};
 use crate::simd::{Backend, MAX_LANES, Register, Task};
-use crate::stages::geometry::{ClipOutputs, Sink};
+use crate::stages::store::Channel;
 use crate::stages::tile::{Plane, Scratch, Tile};
+use crate::stages::vertices::Vertices;
 use crate::stages::{channels, fetch, geometry, mix, store};
-use crate::streams::{Shared, Upcoming, View};
+use crate::state::{NormalMatrix, State};
+use crate::stream::Stream;
+use crate::streams::{Call, Upcoming};
 
 /// The vertices that share one choice of lights. Fewer have a tighter box, but choose more often.
 const CULLED_TILE: usize = 128;
@@ -19,168 +24,258 @@ const CACHED_VERTICES: usize = 8192;
 /// How far ahead the vertices are asked for, unless a tile is shorter.
 const LEAD: usize = 512;
 
-impl Plan<'_> {
-    #[inline(never)]
-    fn upcoming(&self, lighting: Option<&Lighting<'_>>, vertex: usize) -> Upcoming {
-        let mut upcoming = Upcoming::default();
-        if let Some(Lighting { inputs, .. }) = lighting {
-            let rows = [&inputs.vertices.positions.rows, &inputs.vertices.normals.rows];
-            rows.iter()
-                .filter_map(|rows| rows.address(vertex))
-                .for_each(|address| upcoming.add(address));
+/// What takes a call's vertices to eye space.
+#[derive(Clone, Copy)]
+pub(crate) struct Matrices<'a> {
+    pub(crate) positions: &'a Matrix4,
+    pub(crate) normals: &'a NormalMatrix,
+    pub(crate) normalizes: bool,
+}
+
+impl Matrices<'_> {
+    pub(crate) const IDENTITY: Self = Self {
+        positions: &IDENTITY,
+        normals: &[IDENTITY[0], IDENTITY[1], IDENTITY[2]],
+        normalizes: true,
+    };
+}
+
+impl Plan {
+    #[inline(always)]
+    pub(super) fn shade(
+        &self,
+        state: &State,
+        backend: Backend,
+        call: &Call<'_>,
+        summary: Option<&mut ClipSummary>,
+    ) {
+        if self.is_unstaged && call.len() <= CACHED_VERTICES {
+            backend.run(Unstaged { plan: self, state, call });
+        } else {
+            self.shade_in_tiles(state, backend, call, summary);
         }
-        let streams = self.steps.as_slice().iter().filter_map(Step::stream);
-        streams
-            .filter_map(|stream| stream.address(vertex))
-            .for_each(|address| upcoming.add(address));
-        upcoming
+    }
+
+    /// The matrices are worked out by the calls that need them, so that a new one costs the rest nothing.
+    #[inline(never)]
+    fn shade_in_tiles(
+        &self,
+        state: &State,
+        backend: Backend,
+        call: &Call<'_>,
+        summary: Option<&mut ClipSummary>,
+    ) {
+        let (view, mut matrices) = (state.setting.view.as_ref(), Matrices::IDENTITY);
+        let (positions, normals);
+        matrices.positions = &state.pose.model;
+        if self.needs_eye_matrix
+            && let Some(view) = view
+        {
+            positions = state.pose.through(Some(&Wide::new(view))).narrow();
+            matrices.positions = &positions;
+        }
+        if self.needs_normal_matrix {
+            normals =
+                state.pose.normals_through(view.map(Wide::new).as_ref(), state.setting.normals);
+            (matrices.normals, matrices.normalizes) =
+                (&normals, state.setting.normals == Normals::Normalized);
+        }
+        let codes = self.run(Some(state), matrices, backend, call);
+        if let Some(summary) = summary {
+            *summary = summary.merge(codes);
+        }
     }
 
     /// Returns the summary of the clip codes, if it was asked for one.
     #[inline(always)]
-    pub(crate) fn run(
+    pub(super) fn run(
         &self,
+        state: Option<&State>,
+        matrices: Matrices<'_>,
         backend: Backend,
-        lighting: Option<&Lighting<'_>>,
-        vertices: usize,
+        call: &Call<'_>,
     ) -> ClipSummary {
-        backend.run(Run { plan: self, lighting, vertices })
+        backend.run(&Tiled { plan: self, state, matrices, call })
     }
 }
 
-struct Run<'p, 'a, 'l> {
-    plan: &'p Plan<'a>,
-    lighting: Option<&'p Lighting<'l>>,
-    vertices: usize,
+/// The light loop alone, over all the vertices.
+struct Unstaged<'a> {
+    plan: &'a Plan,
+    state: &'a State,
+    call: &'a Call<'a>,
 }
 
-impl Task for Run<'_, '_, '_> {
-    type Output = ClipSummary;
+impl Task for Unstaged<'_> {
+    type Output = ();
 
     #[inline(always)]
+    fn run<R: Register>(self) {
+        let Self { plan, state, call } = self;
+        R::enter(
+            #[inline(always)]
+            move || {
+                let (mut scratch, lighting) = (Scratch::UNSET, &plan.lightings.as_slice()[0]);
+                let tile = Tile::<R>::new(&mut scratch, Plane::FIRST, call.len());
+                passes::run_one(lighting, state, call, tile, 0..call.len(), None);
+            },
+        );
+    }
+}
+
+struct Tiled<'a> {
+    plan: &'a Plan,
+    /// A stand-alone transform has none.
+    state: Option<&'a State>,
+    matrices: Matrices<'a>,
+    call: &'a Call<'a>,
+}
+
+impl Task for &Tiled<'_> {
+    type Output = ClipSummary;
+
+    #[inline(never)]
     fn run<R: Register>(self) -> ClipSummary {
-        let Self { plan, lighting, vertices } = self;
-        match lighting {
-            Some(lighting)
-                if plan.free == Plane::FIRST
-                    && vertices <= CACHED_VERTICES
-                    && !lighting.inputs.vertices.state.lights.are_many =>
-            {
-                run_unstaged::<R>(lighting, vertices);
-                ClipSummary::EMPTY
-            }
-            _ => run_tiles::<R>(plan, lighting, vertices),
+        let (mut scratch, mut upcoming, vertices) = (Scratch::UNSET, None, self.call.len());
+        let culls = self.state.is_some_and(|state| !state.lights.spheres.is_empty());
+        let longest = Tile::<R>::new(
+            &mut scratch,
+            self.plan.free,
+            if culls { vertices.min(CULLED_TILE) } else { vertices },
+        );
+        if vertices <= longest.capacity().min(CACHED_VERTICES) && vertices > 0 {
+            return self.run_steps(&longest, &(0..vertices), None);
         }
+        let (mut start, mut summary) = (0, ClipSummary::EMPTY);
+        while start < vertices {
+            // No tile is shorter than a register, so the last may need some of this one's vertices.
+            let (left, most) = (vertices - start, longest.capacity());
+            let count = if left <= most { left } else { most.min(left - MAX_LANES) };
+            if vertices > CACHED_VERTICES {
+                upcoming = Some(self.upcoming(start + count.min(LEAD)));
+            }
+            let (tile, range) = (longest.holding(count), start..start + count);
+            summary = summary.merge(self.run_steps(&tile, &range, upcoming.as_ref()));
+            start += count;
+        }
+        summary
     }
 }
 
-/// A plan that has no planes is the light loop alone, or nothing.
-#[inline(never)]
-fn run_unstaged<R: Register>(lighting: &Lighting<'_>, vertices: usize) {
-    let mut scratch = Scratch::UNSET;
-    if !lighting.sides.as_slice().is_empty() {
-        lighting.run(Tile::<R>::new(&mut scratch, Plane::FIRST, vertices), 0..vertices, None);
-    }
-}
-
-#[inline(never)]
-fn run_tiles<R: Register>(
-    plan: &Plan<'_>,
-    lighting: Option<&Lighting<'_>>,
-    vertices: usize,
-) -> ClipSummary {
-    let (mut scratch, mut upcoming) = (Scratch::UNSET, None);
-    let culls =
-        lighting.is_some_and(|lighting| !lighting.inputs.vertices.state.lights.spheres.is_empty());
-    let longest = Tile::<R>::new(
-        &mut scratch,
-        plan.free,
-        if culls { vertices.min(CULLED_TILE) } else { vertices },
-    );
-    let (mut start, mut summary) = (0, ClipSummary::EMPTY);
-    while start < vertices {
-        // No tile is shorter than a register, so the last may need some of this one's vertices.
-        let (left, most) = (vertices - start, longest.capacity());
-        let count = if left <= most { left } else { most.min(left - MAX_LANES) };
-        if vertices > CACHED_VERTICES {
-            upcoming = Some(plan.upcoming(lighting, start + count.min(LEAD)));
+impl Tiled<'_> {
+    /// It enters no instruction set itself, which keeps each step a function of its own. In one large
+    /// function the compiler would prepare for every stage before running any.
+    #[inline(never)]
+    fn run_steps<R: Register>(
+        &self,
+        tile: &Tile<'_, R>,
+        range: &Range<usize>,
+        upcoming: Option<&Upcoming>,
+    ) -> ClipSummary {
+        let (&Self { plan, ref matrices, call, .. }, mut summary) = (self, ClipSummary::EMPTY);
+        const PLANNED: &str = "the plan was made for this call and this state";
+        let output = |stream| call.output(stream).expect(PLANNED);
+        let state = || self.state.expect(PLANNED);
+        for step in plan.steps.as_slice() {
+            match *step {
+                Step::Fetch { from, to, channels } => {
+                    fetch::fetch(tile, call.view(from).expect(PLANNED), range, to, channels.into())
+                }
+                Step::Unpack { plane, is_bgra } => fetch::unpack(tile, plane, is_bgra),
+                Step::Project { from, to, into } => {
+                    let matrix = match into {
+                        Destination::Eye => matrices.positions,
+                        Destination::Frame => &state().frame.position_matrix,
+                    };
+                    geometry::project(tile, from, to, matrix)
+                }
+                Step::Divide { from, to } => geometry::divide(tile, from, to),
+                Step::Clip { from, ref to } => {
+                    summary = geometry::clip(
+                        tile,
+                        from,
+                        state().clip.as_ref().expect(PLANNED),
+                        to,
+                        call,
+                        range,
+                    )
+                }
+                Step::Fog { from, to } => geometry::fog(
+                    tile,
+                    from,
+                    to,
+                    matrices.positions,
+                    state().fog.as_ref().expect(PLANNED),
+                ),
+                Step::EyeNormals { from, to } => {
+                    geometry::eye_normals(tile, [from, to], matrices.normals, matrices.normalizes)
+                }
+                Step::Harmonics { to, is_back } => {
+                    let vertices =
+                        Vertices::new(state(), call, &plan.lightings.as_slice()[0].sources);
+                    mix::harmonics(tile, range, &vertices, is_back, to)
+                }
+                Step::Light { index } => {
+                    let lighting = &plan.lightings.as_slice()[usize::from(index)];
+                    passes::run(lighting, state(), call, tile, range, upcoming)
+                }
+                Step::Mix { ref blend, to } => {
+                    mix::mix(tile, state(), blend, &plan.ingredients, to)
+                }
+                Step::Fill { to, channels, value } => {
+                    channels::fill(tile, to, &[self.number(value); 3][..channels.into()])
+                }
+                Step::Multiply { to, value, factor, settles } => channels::multiply(
+                    tile,
+                    to,
+                    self.channel(value),
+                    factor,
+                    settles.then(|| state().limits),
+                ),
+                Step::Srgb { first, channels, encodes } => {
+                    channels::srgb(tile, first, channels.into(), encodes)
+                }
+                Step::Accumulate { sum, more, channels } => {
+                    channels::accumulate(tile, sum, more, channels.into())
+                }
+                Step::Pack { color, alpha, is_bgra } => {
+                    store::pack(tile, color, self.channel(alpha), is_bgra)
+                }
+                Step::StoreFloats { to, channels, from } => {
+                    store::floats(tile, output(to), range, channels.into(), from)
+                }
+                Step::StoreBytes { to, from } => store::bytes(tile, output(to), range, from),
+            }
         }
-        let (tile, range) = (longest.holding(count), start..start + count);
-        summary = summary.merge(run_steps(plan, lighting, &tile, &range, upcoming.as_ref()));
-        start += count;
+        summary
     }
-    summary
-}
 
-/// It enters no instruction set itself, which keeps each step a function of its own. In one large
-/// function the compiler would prepare for every stage before running any.
-#[inline(never)]
-fn run_steps<R: Register>(
-    plan: &Plan<'_>,
-    lighting: Option<&Lighting<'_>>,
-    tile: &Tile<'_, R>,
-    range: &Range<usize>,
-    upcoming: Option<&Upcoming>,
-) -> ClipSummary {
-    let (mut summary, lighting) =
-        (ClipSummary::EMPTY, || lighting.expect("only a shader's plan lights"));
-    for step in plan.steps.as_slice() {
-        match *step {
-            Step::Fetch { from, to, channels } => {
-                fetch::fetch(tile, from.elements(range), from.format(), to, channels)
-            }
-            Step::Unpack { plane, is_bgra } => fetch::unpack(tile, plane, is_bgra),
-            Step::Project { from, to, matrix } => geometry::project(tile, from, to, matrix),
-            Step::Divide { from, to } => geometry::divide(tile, from, to),
-            Step::Clip { from, projection, ref to } => {
-                summary = geometry::clip(tile, from, projection, to, range)
-            }
-            Step::Fog { from, to, matrix, fog } => geometry::fog(tile, from, to, matrix, fog),
-            Step::EyeNormals { from, to, matrix, normalize } => {
-                geometry::eye_normals(tile, [from, to], matrix, normalize)
-            }
-            Step::Harmonics { to, is_back } => {
-                mix::harmonics(tile, range, &lighting().inputs.vertices, is_back, to)
-            }
-            Step::Light => lighting().run(*tile, range.clone(), upcoming),
-            Step::Mix { ref blend, to } => {
-                let inputs = &lighting().inputs;
-                mix::mix(tile, inputs.vertices.state, blend, &inputs.ingredients, to)
-            }
-            Step::Fill { to, channels, value } => channels::fill(tile, to, &[value; 3][..channels]),
-            Step::Multiply { to, value, factor, clamps } => {
-                channels::multiply(tile, to, value, factor, clamps)
-            }
-            Step::Srgb { first, channels, encodes } => {
-                channels::srgb(tile, first, channels, encodes)
-            }
-            Step::Accumulate { sum, more, channels } => {
-                channels::accumulate(tile, sum, more, channels)
-            }
-            Step::Pack { color, alpha, is_bgra } => store::pack(tile, color, alpha, is_bgra),
-            Step::StoreFloats { to, channels, from } => {
-                store::floats(tile, to.elements(range), channels, from)
-            }
-            Step::StoreBytes { to, from } => store::bytes(tile, to.strip(range), from),
+    fn channel(&self, value: Value) -> Channel {
+        match value {
+            Value::Plane(plane) => Channel::Plane(plane),
+            Value::Number(number) => Channel::Constant(self.number(number)),
         }
     }
-    summary
-}
 
-impl Step<'_> {
-    /// A stream that it reads or writes.
-    fn stream(&self) -> Option<&View<'_, Shared>> {
-        match *self {
-            Self::Fetch { from, .. } => Some(from),
-            Self::StoreFloats { to, .. }
-            | Self::StoreBytes { to, .. }
-            | Self::Clip {
-                to:
-                    ClipOutputs { clip: Sink::Caller(to), .. }
-                    | ClipOutputs { window: Sink::Caller(to), .. },
-                ..
-            } => Some(to.as_shared()),
-            _ => None,
+    #[inline(never)]
+    fn number(&self, number: Number) -> f32 {
+        match (number, self.state) {
+            (Number::Alpha { is_back, settles }, Some(state)) => {
+                let alpha = state.side(is_back).material.colors[Term::Diffuse as usize][3];
+                let [least, most] = state.limits;
+                // As `settle` does it.
+                if settles { alpha.max(least).min(most) + 0.0 } else { alpha }
+            }
+            (Number::Zero, _) => 0.0,
+            _ => 1.0,
         }
+    }
+
+    #[inline(never)]
+    fn upcoming(&self, vertex: usize) -> Upcoming {
+        let mut upcoming = Upcoming::default();
+        let views = Stream::ALL.iter().filter_map(|&stream| self.call.view(stream));
+        views.filter_map(|view| view.address(vertex)).for_each(|address| upcoming.add(address));
+        upcoming
     }
 }

@@ -2,19 +2,21 @@
 
 use super::Rgb;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Highlight {
+    #[default]
     None,
     Phong,
     Blinn,
 }
 
 /// What a specular output holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Secondary {
     /// The highlight, and alpha 1.
+    #[default]
     Opaque,
     /// Direct3D with specular on: the highlight in all four channels.
     Highlight,
@@ -50,7 +52,6 @@ pub enum Term {
     Specular,
 }
 
-#[cfg(feature = "wgsl")]
 impl Term {
     pub(crate) const ALL: [Self; 4] =
         [Self::Emissive, Self::Ambient, Self::Diffuse, Self::Specular];

@@ -79,13 +79,13 @@ impl Shader {
         summary: Option<&mut ClipSummary>,
     ) -> Result<(), Error> {
         let call = Call::new(&vertices, &outputs)?;
-        let (len, wanted) = (call.len, self.useful_threads(call.len));
+        let (len, wanted) = (call.len(), self.useful_threads(call.len()));
         if wanted < 2 {
             return self.run(&call, summary);
         }
         // A run over no vertices finds whatever the call lacks.
         let (wants_summary, mut none) = (summary.is_some(), ClipSummary::EMPTY);
-        self.run(&Call { len: 0, ..call }, wants_summary.then_some(&mut none))?;
+        self.run(&call.emptied(), wants_summary.then_some(&mut none))?;
 
         let threads = wanted.min(rayon::current_num_threads());
         let least = SHARE_WORK.div_ceil(self.work_per_vertex());

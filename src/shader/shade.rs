@@ -2,7 +2,7 @@
 
 use super::Shader;
 use crate::error::Error;
-use crate::plan::{EyeMatrices, Lighting, Plan};
+use crate::plan;
 use crate::scene::ClipSummary;
 use crate::streams::{Call, InPlace, Outputs, Vertices};
 
@@ -77,14 +77,6 @@ impl Shader {
         call: &Call<'_>,
         summary: Option<&mut ClipSummary>,
     ) -> Result<(), Error> {
-        let mut matrices = EyeMatrices::default();
-        let mut lighting = Lighting::new(&self.state);
-        let mut plan = Plan::new();
-        plan.shade(&self.state, &mut lighting, call, summary.is_some(), &mut matrices)?;
-        let codes = plan.run(self.backend, Some(&lighting), call.len);
-        if let Some(summary) = summary {
-            *summary = summary.merge(codes);
-        }
-        Ok(())
+        plan::shade(&self.state, self.backend, call, summary)
     }
 }

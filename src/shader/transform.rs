@@ -2,13 +2,15 @@
 
 use crate::error::Error;
 use crate::math::matrix::Matrix4;
-use crate::plan::Plan;
+use crate::plan::{self, Matrices};
 use crate::scene::{Models, Normals, check};
 use crate::simd::{Backend, MAX_LANES, Register, Task};
 use crate::stages::geometry::{planar_normals, planar_positions};
 use crate::state::{NormalMatrix, Pose};
 use crate::stream::{Content, Stream};
-use crate::streams::{Elements, Exclusive, Input, Output, Planes, Shared, check_pair};
+use crate::streams::{
+    Call, Elements, Exclusive, Input, Output, Outputs, Planes, Shared, Vertices, check_pair,
+};
 
 /// A matrix, ready to transform normals or positions on the same buffers and backends as a
 /// [`Shader`](crate::Shader).
@@ -76,7 +78,7 @@ impl Transform {
         };
         let (from, to, len) = check_pair((stream, &input), (results, &output))?;
         let fills_planes = to.handling.is_plain()
-            && to.channels_written() == 3 + usize::from(stream == Stream::Positions);
+            && to.format().channels() == 3 + usize::from(stream == Stream::Positions);
         if fills_planes
             && len >= MAX_LANES
             && let (Elements::Planes(from), Elements::Planes(to)) =
@@ -85,13 +87,17 @@ impl Transform {
             self.backend.run(Planar { matrix: &self.matrix, from, to });
             return Ok(());
         }
-        let mut plan = Plan::new();
-        match &self.matrix {
-            Matrix::Normals(matrix) => plan.normals(from, matrix, to),
-            Matrix::Clip(matrix) => plan.positions(from, matrix, to),
-        }
-        plan.run(self.backend, None, len);
-        Ok(())
+        let (matrices, result) = match &self.matrix {
+            Matrix::Normals(normals) => {
+                (Matrices { normals, ..Matrices::IDENTITY }, Stream::EyeNormals)
+            }
+            Matrix::Clip(positions) => {
+                (Matrices { positions, ..Matrices::IDENTITY }, Stream::EyePositions)
+            }
+        };
+        let (vertices, mut outputs) = (Vertices::default().with(stream, input), Outputs::default());
+        outputs.set(result, output);
+        plan::transform(matrices, self.backend, &Call::new(&vertices, &outputs)?)
     }
 }
 

@@ -85,6 +85,26 @@ impl Backend {
         }
     }
 
+    /// [`Register::LANES`].
+    #[inline(always)]
+    pub(crate) fn lanes(self) -> usize {
+        struct Lanes;
+        impl Task for Lanes {
+            type Output = usize;
+            #[inline(always)]
+            fn run<R: Register>(self) -> usize {
+                R::LANES
+            }
+        }
+        self.run(Lanes)
+    }
+
+    /// [`Register::IS_FALLBACK`].
+    #[inline(always)]
+    pub(crate) fn is_fallback(self) -> bool {
+        self.0 == Isa::Portable && Portable::IS_FALLBACK
+    }
+
     /// Runs code that is written for four lanes in the shorter instructions that AVX has for it. The
     /// closure must be `#[inline(always)]`.
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::store::Channel;
 use super::tile::{Plane, Tile};
 use crate::math::srgb;
 use crate::simd::Register;
-use crate::terms::color::{limits, settle};
+use crate::terms::color::settle;
 
 /// Sets planes to constants.
 #[inline(never)]
@@ -19,22 +19,19 @@ pub(crate) fn fill<R: Register>(tile: &Tile<'_, R>, to: Plane, values: &[f32]) {
     });
 }
 
-/// `to = value · factor`, in one plane. A product that is a result is settled, and may be clamped.
+/// `to = value · factor`, in one plane. A product that is a result is settled within `limits`.
 #[inline(always)]
 pub(crate) fn multiply<R: Register>(
     tile: &Tile<'_, R>,
     to: Plane,
     value: Channel,
     factor: Plane,
-    clamps: Option<bool>,
+    limits: Option<[f32; 2]>,
 ) {
     entered!({
         for slot in tile.all() {
             let product = value.of(slot) * slot.get(factor);
-            slot.set(
-                to,
-                if let Some(clamps) = clamps { settle(product, limits(clamps)) } else { product },
-            );
+            slot.set(to, if let Some(limits) = limits { settle(product, limits) } else { product });
         }
     });
 }

@@ -30,7 +30,7 @@ pub(crate) fn bounds<R: Register>(
 ) -> Bounds {
     entered!({
         let (mut low, mut high) = ([R::splat(f32::MAX); 3], [R::splat(f32::MIN); 3]);
-        for group in groups(tile, range) {
+        for group in groups(tile, &vertices.streams, range) {
             let Vec3(position) = vertices.call_load(&group, true).position;
             low = each!(i < 3 => position[i].0[0].min(position[i].0[1].min(low[i])));
             high = each!(i < 3 => position[i].0[0].max(position[i].0[1].max(high[i])));

@@ -1,21 +1,24 @@
 //! From each format to planes of floats.
 
+use core::ops::Range;
+
 use super::tile::{Plane, Tile};
 use crate::math::Vec3;
 use crate::simd::{Register, each};
-use crate::streams::{Elements, Format, Shared, Strip};
+use crate::streams::{Elements, Format, Shared, Strip, View};
 
 /// Decodes the first `channels` of each element into the planes from `to`. An 8-bit colour stays
 /// packed in one plane.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn fetch<R: Register>(
     tile: &Tile<'_, R>,
-    elements: Elements<'_, Shared>,
-    format: Format,
+    from: &View<'_, Shared>,
+    range: &Range<usize>,
     to: Plane,
     channels: usize,
 ) {
-    match elements {
+    let format = from.format();
+    match from.elements(range) {
         Elements::Strip(strip) => match format {
             Format::F32x4 | Format::Homogeneous if channels == 4 => {
                 floats::<R, 4, 16, 16>(tile, strip, to)

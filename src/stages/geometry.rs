@@ -10,7 +10,8 @@ use crate::math::matrix::Matrix4;
 use crate::scene::ClipSummary;
 use crate::simd::{Register, each};
 use crate::state::Clip;
-use crate::streams::{Exclusive, Planes, Shared, View, Writer};
+use crate::stream::Stream;
+use crate::streams::{Call, Exclusive, Planes, Shared, View, Writer};
 use crate::terms::clip;
 use crate::terms::fog::FogConstants;
 use crate::terms::transform::{self, Pattern};
@@ -132,13 +133,17 @@ pub(crate) enum Sink<Caller> {
     Caller(Caller),
 }
 
-impl<'a> Sink<&'a View<'a, Exclusive>> {
+impl Sink<()> {
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn writer<R: Register>(self, range: &Range<usize>) -> Sink<Writer<'a, R, 16>> {
-        match self {
-            Self::Nowhere => Sink::Nowhere,
-            Self::Tile(plane) => Sink::Tile(plane),
-            Self::Caller(view) => Sink::Caller(view.strip(range).writer()),
+    fn writer<'a, R: Register>(
+        self,
+        view: Option<&'a View<'a, Exclusive>>,
+        range: &Range<usize>,
+    ) -> Sink<Writer<'a, R, 16>> {
+        match (self, view) {
+            (Self::Tile(plane), _) => Sink::Tile(plane),
+            (Self::Caller(()), Some(view)) => Sink::Caller(view.strip(range).writer()),
+            _ => Sink::Nowhere,
         }
     }
 }
@@ -156,10 +161,9 @@ impl<R: Register> Sink<Writer<'_, R, 16>> {
 
 /// What is wanted of the clip positions.
 #[derive(Clone, Copy)]
-pub(crate) struct ClipOutputs<'a> {
-    pub(crate) clip: Sink<&'a View<'a, Exclusive>>,
-    pub(crate) window: Sink<&'a View<'a, Exclusive>>,
-    pub(crate) codes: Option<&'a View<'a, Exclusive>>,
+pub(crate) struct ClipOutputs {
+    pub(crate) clip: Sink<()>,
+    pub(crate) window: Sink<()>,
     pub(crate) summary: bool,
 }
 
@@ -170,19 +174,21 @@ pub(crate) fn clip<R: Register>(
     tile: &Tile<'_, R>,
     from: Positions,
     projection: &Clip,
-    to: &ClipOutputs<'_>,
+    to: &ClipOutputs,
+    call: &Call<'_>,
     range: &Range<usize>,
 ) -> ClipSummary {
     entered!({
-        let (to_clip, to_window) = (to.clip.writer::<R>(range), to.window.writer::<R>(range));
-        let to_codes = to.codes.map(
+        let to_clip = to.clip.writer::<R>(call.output(Stream::ClipPositions), range);
+        let to_window = to.window.writer::<R>(call.output(Stream::WindowPositions), range);
+        let to_codes = call.output(Stream::ClipCodes).map(
             #[inline(always)]
             |codes| codes.strip(range).writer::<R, 1>(),
         );
         let (mut all, mut any) = (R::splat_bits(ClipSummary::EMPTY.all.into()), R::splat(0.0));
         for (index, slot) in tile.all().enumerate() {
             let position = written_position(from.of(slot), &projection.matrix);
-            if to.summary || to.codes.is_some() {
+            if to.summary || to_codes.is_some() {
                 let codes = clip::codes(position, projection.space());
                 (all, any) = (all & codes, any | codes);
                 if let Some(writer) = &to_codes {

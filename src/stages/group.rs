@@ -4,7 +4,8 @@ use core::ops::Range;
 
 use super::tile::{Plane, Slot, Tile};
 use crate::simd::{Pair, Register, each};
-use crate::streams::{Arrays, Exclusive, Span};
+use crate::stream::Stream;
+use crate::streams::{Span, Unstaged};
 
 #[derive(Clone, Copy)]
 pub(super) struct Slots<'a, R>(pub(super) [Slot<'a, R>; 2]);
@@ -12,24 +13,50 @@ pub(super) struct Slots<'a, R>(pub(super) [Slot<'a, R>; 2]);
 /// The same vertices, in the tile and in the caller's memory.
 pub(crate) struct Group<'a, R> {
     pub(super) slots: Slots<'a, R>,
-    pub(super) span: Span<R>,
+    pub(super) span: Span<'a, R>,
 }
 
 /// Those of a tile that holds the vertices in `range`.
+///
+/// The last register overlaps the one before it, so those two are always one group. No group then
+/// reads what another has written.
 #[inline(always)]
 pub(super) fn groups<'a, R: Register>(
     tile: &Tile<'a, R>,
+    streams: &'a Unstaged<'a>,
     &Range { start, end }: &Range<usize>,
 ) -> impl Iterator<Item = Group<'a, R>> {
-    let (mut slots, mut first) = (tile.pairs(), start);
-    core::iter::from_fn(
+    let spans = streams.spans(end);
+    tile.pairs().map(
         #[inline(always)]
-        move || {
-            let span = (first < end).then_some(Span::new(first, end))?;
-            first += 2 * R::LANES;
-            Some(Group { slots: Slots(slots()), span })
+        move |indices| Group {
+            slots: Slots(indices.1),
+            span: spans.at(each!(i < 2 => start + indices.0[i] * R::LANES)),
         },
     )
+}
+
+impl<R: Register> Group<'_, R> {
+    /// `N` words of each vertex: from the stream if the loop reaches it, and otherwise from the tile.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn load<const N: usize>(&self, stream: Stream, staged: Plane) -> [Pair<R>; N] {
+        match self.span.load(stream) {
+            Some(values) => values,
+            None => self.slots.load(staged),
+        }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn store<const N: usize>(
+        &self,
+        stream: Stream,
+        staged: Plane,
+        values: [Pair<R>; N],
+    ) {
+        if !self.span.store(stream, values) {
+            self.slots.store(staged, values);
+        }
+    }
 }
 
 impl<R: Register> Slots<'_, R> {
@@ -42,39 +69,5 @@ impl<R: Register> Slots<'_, R> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn store<const N: usize>(&self, first: Plane, values: [Pair<R>; N]) {
         let _ = each!(i < 2 => self.0[i].store(first, each!(plane < N => values[plane].0[i])));
-    }
-}
-
-/// Where `N` numbers of each vertex lie.
-///
-/// This and the types that hold it are flat structs, which a plan can fill in field by field. The
-/// compiler builds an enum elsewhere and copies it, and the copy waits for the stores.
-#[derive(Clone, Copy)]
-pub(crate) struct Location<'a, Access, const N: usize> {
-    /// The caller's memory, unless it is empty.
-    pub(crate) arrays: Arrays<'a, Access, N>,
-    /// Otherwise the first of the tile's planes.
-    pub(crate) plane: Plane,
-}
-
-impl<Access, const N: usize> Location<'_, Access, N> {
-    /// The loop uses no location that is left like this.
-    pub(crate) const UNSET: Self = Self { arrays: Arrays::EMPTY, plane: Plane::FIRST };
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn load<R: Register>(&self, group: &Group<'_, R>) -> [Pair<R>; N] {
-        match self.arrays.load(&group.span) {
-            Some(values) => values,
-            None => group.slots.load(self.plane),
-        }
-    }
-}
-
-impl<const N: usize> Location<'_, Exclusive, N> {
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn store<R: Register>(&self, group: &Group<'_, R>, values: [Pair<R>; N]) {
-        if !self.arrays.store(&group.span, values) {
-            group.slots.store(self.plane, values);
-        }
     }
 }

@@ -3,25 +3,37 @@
 use core::ops::Range;
 
 use super::group::groups;
-use super::light::sum_planes;
+use super::light::{Shading, sum_planes};
 use super::tile::{Plane, Slot, Tile};
 use super::vertices::{Vertices, normal};
 use crate::math::Vec3;
 use crate::simd::{Quad, Register, each};
-use crate::state::{Normalizing, Side, State};
+use crate::state::{Normalizing, State};
 use crate::terms::color::{TintOf, expose, settle, weigh};
 use crate::terms::harmonics;
 
 /// Which terms of one side make up an output.
 #[derive(Clone, Copy)]
-pub(crate) struct Blend<'a> {
-    pub(crate) side: &'a Side,
-    pub(crate) sums: Plane,
-    pub(crate) is_back: bool,
-    pub(crate) tint_of: TintOf,
+pub(crate) struct Blend {
+    tint_of: TintOf,
+    replaced: [bool; 4],
+    sums: Plane,
+    is_back: bool,
     /// It has the emissive, ambient and diffuse terms.
-    pub(crate) has_color: bool,
-    pub(crate) has_highlight: bool,
+    has_color: bool,
+    has_highlight: bool,
+}
+
+impl Blend {
+    pub(crate) fn color(
+        &Shading { tint_of, replaced, sums, is_back, adds_highlight, .. }: &Shading,
+    ) -> Self {
+        Self { tint_of, replaced, sums, is_back, has_color: true, has_highlight: adds_highlight }
+    }
+
+    pub(crate) fn highlight(shading: &Shading) -> Self {
+        Self { has_color: false, has_highlight: true, ..Self::color(shading) }
+    }
 }
 
 /// The planes of all else that goes into a colour.
@@ -39,12 +51,13 @@ pub(crate) struct Ingredients {
 pub(crate) fn mix<R: Register>(
     tile: &Tile<'_, R>,
     state: &State,
-    &Blend { side, sums, is_back, tint_of, has_color, has_highlight }: &Blend<'_>,
+    &Blend { tint_of, replaced, sums, is_back, has_color, has_highlight }: &Blend,
     ingredients: &Ingredients,
     to: Plane,
 ) {
     entered!({
-        let ([emissive, ambient, ..], planes) = (side.factors(tint_of), sum_planes(sums));
+        let ([emissive, ambient, ..], planes) =
+            (state.side(is_back).factors(&replaced), sum_planes(sums));
         let emissive = if has_color { emissive } else { Quad::ZERO };
         let [emissive, ambient, everywhere] = each!(i < 3 => Vec3::uniform([emissive, ambient, ambient * state.lights.ambient][i].as_array()));
         let [first, second] = ingredients.tints;
@@ -91,12 +104,12 @@ pub(crate) fn harmonics<R: Register>(
         let state = vertices.state;
         let Some(scene) = &state.setting.harmonics else { return };
         let rows = each!(i < 3 => if is_back { -state.frame.rows[i] } else { state.frame.rows[i] }.to_array());
-        let normalizing = if state.normalizing == Normalizing::No {
+        let normalizing = if state.traits.normalizing == Normalizing::No {
             Normalizing::No
         } else {
             Normalizing::Exactly
         };
-        for group in groups(tile, range) {
+        for group in groups(tile, &vertices.streams, range) {
             let normal = normal(vertices.call_load(&group, false).raw_normal, normalizing);
             group
                 .slots

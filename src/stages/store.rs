@@ -1,8 +1,10 @@
 //! From planes of floats to each format.
 
+use core::ops::Range;
+
 use super::tile::{Plane, Slot, Tile};
 use crate::simd::{Register, each};
-use crate::streams::{Elements, Exclusive, Strip};
+use crate::streams::{Elements, Exclusive, Strip, View};
 
 /// One channel: a plane, or the same value for every vertex.
 #[derive(Clone, Copy, Debug)]
@@ -25,11 +27,12 @@ impl Channel {
 #[inline(always)]
 pub(crate) fn floats<R: Register>(
     tile: &Tile<'_, R>,
-    elements: Elements<'_, Exclusive>,
+    to: &View<'_, Exclusive>,
+    range: &Range<usize>,
     channels: usize,
     from: [Plane; 2],
 ) {
-    match (elements, channels) {
+    match (to.elements(range), channels) {
         (Elements::Strip(strip), 3) => some_floats::<R, 3, 12>(tile, strip, from),
         (Elements::Strip(strip), 4) => some_floats::<R, 4, 16>(tile, strip, from),
         (Elements::Strip(strip), _) => words(tile, strip, from[0]),
@@ -83,9 +86,14 @@ pub(crate) fn pack<R: Register>(tile: &Tile<'_, R>, color: Plane, alpha: Channel
 
 /// Writes a plane as bytes, with 255 for 1.
 #[inline(always)]
-pub(crate) fn bytes<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Exclusive>, from: Plane) {
+pub(crate) fn bytes<R: Register>(
+    tile: &Tile<'_, R>,
+    to: &View<'_, Exclusive>,
+    range: &Range<usize>,
+    from: Plane,
+) {
     entered!({
-        let writer = strip.writer::<R, 1>();
+        let writer = to.strip(range).writer::<R, 1>();
         for (index, slot) in tile.all().enumerate() {
             writer.write(index, [R::pack_unorm8([slot.get(from); 4], false); 4]);
         }

@@ -120,20 +120,25 @@ impl<'a, R: Register> Tile<'a, R> {
         each!(i < 2 => unsafe { Slot::new(self.first.sub((i + 1) * SPARE_PLANES)) })
     }
 
-    /// Each slot with the next. An odd last one is paired with itself, and then repeats for ever.
+    /// Each slot with the next, and their indices. If their number is odd, the first is paired with
+    /// itself.
     #[inline(always)]
-    pub(crate) fn pairs(&self) -> impl FnMut() -> [Slot<'a, R>; 2] + use<'a, R> {
-        let (mut next, planes) = (self.first.as_ptr(), self.planes);
-        let last = next.wrapping_add((self.slots - 1) * planes);
-        #[inline(always)]
-        move || {
-            each!(_i < 2 => {
-                let first = next;
-                next = next.wrapping_add(planes).min(last);
-                // SAFETY: it is the start of one of the slots.
-                unsafe { Slot::new(NonNull::new_unchecked(first)) }
-            })
-        }
+    pub(crate) fn pairs(
+        &self,
+    ) -> impl Iterator<Item = ([usize; 2], [Slot<'a, R>; 2])> + use<'a, R> {
+        let (first, planes, slots) = (self.first, self.planes, self.slots);
+        // SAFETY: see the type.
+        unsafe { core::hint::assert_unchecked(slots > 0) };
+        let mut indices = [0, (slots - 1) % 2];
+        core::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let pair = (indices[1] < slots).then_some(indices)?;
+                indices = [pair[1] + 1, pair[1] + 2];
+                // SAFETY: each is the start of one of the slots.
+                Some((pair, each!(i < 2 => unsafe { Slot::new(first.add(pair[i] * planes)) })))
+            },
+        )
     }
 }
 

@@ -1,39 +1,30 @@
 //! A vertex as the lights see it: in the model's frame.
 
-use super::group::{Group, Location};
+use super::group::Group;
+use super::tile::Plane;
 use crate::math::Vec3;
 use crate::simd::{Lanes, Pair, Register, cold};
 use crate::state::{Distortion, Normalizing, State};
-use crate::streams::{Rows, Shared};
+use crate::stream::Stream;
+use crate::streams::{Call, Nibbles, Unstaged};
 use crate::terms::transform::{self, Pattern};
 
-/// Where a vector of each vertex lies.
+/// Where a plan puts the light loop's streams.
 #[derive(Clone, Copy)]
-pub(crate) struct Vectors<'a> {
-    pub(crate) rows: Rows<'a>,
-    /// If the rows are empty.
-    pub(crate) planes: Location<'a, Shared, 3>,
-}
-
-impl Vectors<'_> {
-    pub(crate) const UNSET: Self = Self { rows: Rows::EMPTY, planes: Location::UNSET };
-
-    /// The vector, and the word that follows it in a row.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn load<R: Register>(&self, group: &Group<'_, R>) -> (Vec3<Pair<R>>, Pair<R>) {
-        match self.rows.load(&group.span) {
-            Some([x, y, z, word]) => (Vec3([x, y, z]), word),
-            None => (Vec3(self.planes.load(group)), Pair::splat(0.0)),
-        }
-    }
+pub(crate) struct Sources {
+    /// Those that it uses where they lie.
+    pub(crate) reached: Nibbles,
+    /// Where each is staged otherwise.
+    pub(crate) positions: Plane,
+    pub(crate) normals: Plane,
 }
 
 /// The positions and normals, as they were given.
 #[derive(Clone, Copy)]
 pub(crate) struct Vertices<'a> {
-    pub(crate) state: &'a State,
-    pub(crate) positions: Vectors<'a>,
-    pub(crate) normals: Vectors<'a>,
+    pub(super) state: &'a State,
+    pub(super) streams: Unstaged<'a>,
+    sources: &'a Sources,
 }
 
 /// A group's vertices, in the frame.
@@ -45,16 +36,25 @@ pub(super) struct Framed<L> {
     pub(super) word: L,
 }
 
-impl Vertices<'_> {
+impl<'a> Vertices<'a> {
+    #[inline(always)]
+    pub(crate) fn new(state: &'a State, call: &'a Call<'a>, sources: &'a Sources) -> Self {
+        Self { state, streams: Unstaged::new(call, sources.reached), sources }
+    }
+
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn load<R: Register>(
         &self,
         group: &Group<'_, R>,
         with_position: bool,
     ) -> Framed<Pair<R>> {
-        let ((mut raw_normal, word), frame) = (self.normals.load(group), &self.state.frame);
-        let mut position =
-            if with_position { self.positions.load(group).0 } else { Vec3([Pair::splat(0.0); 3]) };
+        let ((mut raw_normal, word), frame) =
+            (vectors(group, Stream::Normals, self.sources.normals), &self.state.frame);
+        let mut position = if with_position {
+            vectors(group, Stream::Positions, self.sources.positions).0
+        } else {
+            Vec3([Pair::splat(0.0); 3])
+        };
         let [matrix @ .., _] = &frame.position_matrix;
         if frame.distortion == Distortion::Diagonal {
             raw_normal = transform::linear(raw_normal, &frame.normal_matrix, Pattern::Diagonal);
@@ -80,6 +80,19 @@ impl Vertices<'_> {
         with_position: bool,
     ) -> Framed<Pair<R>> {
         entered!(self.load(group, with_position))
+    }
+}
+
+/// Each vertex's vector, and the word that follows it in a row.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn vectors<R: Register>(
+    group: &Group<'_, R>,
+    stream: Stream,
+    staged: Plane,
+) -> (Vec3<Pair<R>>, Pair<R>) {
+    match group.span.rows(stream) {
+        Some([x, y, z, word]) => (Vec3([x, y, z]), word),
+        None => (Vec3(group.load(stream, staged)), Pair::splat(0.0)),
     }
 }
 

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::frame::Frame;
 use super::light::{PreparedLight, Shape, color};
+use super::traits::{Count, Kinds, LightTraits};
 use crate::math::matrix::finite;
 use crate::scene::{Light, Setting};
 use crate::simd::{MAX_LANES, Quad};
@@ -23,18 +24,6 @@ pub(crate) type Spheres = [[f32; MAX_LANES]; 4];
 /// The light loop takes this many at a time. Only its general copy can go on from earlier sums.
 pub(crate) const LIGHTS_PER_PASS: usize = 32;
 
-/// The kinds of light that a copy of the light loop is for. Each includes those before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kinds {
-    #[default]
-    Directional,
-    /// Point lights with no ambient colour, range or cone.
-    Bare,
-    /// Point lights with an ambient colour and a hard range, as OpenGL and Direct3D have them.
-    Ranged,
-    Any,
-}
-
 impl Kinds {
     #[inline]
     fn of(light: &PreparedLight) -> Self {
@@ -47,24 +36,14 @@ impl Kinds {
     }
 }
 
-/// What at least one light has.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Traits {
-    pub(crate) at_point: bool,
-    /// Ambient light that differs from vertex to vertex.
-    pub(crate) ambient: bool,
-    pub(crate) shines: bool,
-    pub(crate) specular_alpha: bool,
-}
-
-impl Traits {
+impl LightTraits {
     #[inline]
     fn with(self, light: &PreparedLight) -> Self {
         Self {
-            at_point: self.at_point | light.shape.at_point,
-            ambient: self.ambient | light.shape.ambient,
+            kinds: self.kinds.max(Kinds::of(light)),
             shines: self.shines | light.shines,
             specular_alpha: self.specular_alpha | (light.specular.as_array()[3] != 0.0),
+            ..self
         }
     }
 }
@@ -72,12 +51,9 @@ impl Traits {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Lights {
     pub(crate) each: SmallVec<[PreparedLight; INLINE_LIGHTS]>,
-    pub(crate) any: Traits,
-    pub(crate) kinds: Kinds,
+    pub(crate) traits: LightTraits,
     /// The scene's ambient light, plus that of its directional lights.
     pub(crate) ambient: Quad,
-    /// They are culled, or take more than one pass.
-    pub(crate) are_many: bool,
     /// Empty unless the lights are culled.
     pub(crate) spheres: Vec<Spheres>,
 }
@@ -106,7 +82,7 @@ impl Lights {
     ) {
         let new = prepare(light, setting, frame);
         let share = |light: &PreparedLight| {
-            (Traits::default().with(light), light.constant_ambient(), light.shape)
+            (LightTraits::default().with(light), light.constant_ambient(), light.shape)
         };
         let shares_differ = share(&self.each[index]) != share(&new);
         self.each[index] = new;
@@ -133,15 +109,18 @@ impl Lights {
 
     fn summarize(&mut self, setting: &Setting) {
         let (mut any, mut ambient, mut ranged) =
-            (Traits::default(), color(setting.ambient, 0.0), 0);
+            (LightTraits::default(), color(setting.ambient, 0.0), 0);
         for light in &self.each {
             (any, ambient) = (any.with(light), finite(ambient + light.constant_ambient()));
             ranged += usize::from(light.shape.reach != Reach::Unlimited);
         }
-        (self.any, self.ambient) = (any, ambient);
-        let kinds = self.each.iter().map(Kinds::of).max().unwrap_or_default();
-        self.kinds = if self.each.len() > LIGHTS_PER_PASS { Kinds::Any } else { kinds };
-        self.are_many = self.each.len() > LIGHTS_PER_PASS || ranged > FEW_RANGED;
+        let count = match self.each.len() {
+            len if len > LIGHTS_PER_PASS => Count::Many,
+            _ if ranged > FEW_RANGED => Count::Culled,
+            1 => Count::One,
+            _ => Count::Few,
+        };
+        (self.traits, self.ambient) = (LightTraits { count, ..any }, ambient);
         self.spheres.clear();
         if ranged > FEW_RANGED {
             self.spheres.resize(self.each.len().div_ceil(MAX_LANES), Spheres::default());

@@ -6,6 +6,7 @@ mod frame;
 mod light;
 mod lights;
 mod side;
+mod traits;
 
 pub(crate) use self::clip::Clip;
 use self::frame::Frame;
@@ -14,24 +15,16 @@ use self::light::Anchor;
 pub(crate) use self::light::PreparedLight;
 #[cfg(feature = "wgsl")]
 pub(crate) use self::light::Shape;
-pub(crate) use self::lights::{Kinds, LIGHTS_PER_PASS, Lights, Spheres};
+pub(crate) use self::lights::{LIGHTS_PER_PASS, Lights, Spheres};
 pub(crate) use self::side::Side;
+pub(crate) use self::traits::{
+    Count, Kinds, LightTraits, Normalizing, SceneTraits, SideTraits, Space, Specular,
+};
 use crate::math::matrix::Matrix4;
 use crate::scene::{Fog, Highlight, Light, Material, Normals, Place, Projection, Scene, Setting};
 use crate::simd::Quad;
 use crate::terms::color::limits;
 use crate::terms::fog::FogConstants;
-
-/// What the light loop does to normals. It is the same for both sides, so that asking for one changes
-/// no bit of the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Normalizing {
-    No,
-    /// To within 2⁻¹⁴.
-    Roughly,
-    /// Blinn's power would magnify any error.
-    Exactly,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -49,7 +42,7 @@ pub(crate) struct State {
     /// With unit normals it is 1: rounding can leave a base above that, and a huge exponent would
     /// make much of it.
     pub(crate) largest_base: f32,
-    pub(crate) normalizing: Normalizing,
+    pub(crate) traits: SceneTraits,
     /// Those of [`settle`](crate::terms::color::settle).
     pub(crate) limits: [f32; 2],
     /// Phong makes so much of the length of a normal that is not normalised that the rounding in
@@ -85,7 +78,7 @@ impl State {
             back: None,
             diffuse_cap: 0.0,
             largest_base: 0.0,
-            normalizing: Normalizing::No,
+            traits: SceneTraits::default(),
             limits: [0.0; 2],
             needs_exact_frame: false,
             clip: None,
@@ -98,10 +91,15 @@ impl State {
         self.back.as_ref().unwrap_or(&self.front)
     }
 
+    #[inline(always)]
+    pub(crate) fn side(&self, is_back: bool) -> &Side {
+        if is_back { self.back() } else { &self.front }
+    }
+
     /// Whether lighting does, with a highlight or without.
     #[inline(always)]
     pub(crate) fn needs_positions(&self, shines: bool) -> bool {
-        self.lights.any.at_point || shines && self.setting.viewer.is_point()
+        self.lights.traits.kinds != Kinds::Directional || shines && self.traits.has_local_viewer
     }
 
     /// Takes a matrix if its axes are perpendicular, which proves it valid too. Otherwise nothing
@@ -112,6 +110,7 @@ impl State {
         let is_taken = self.may_be_upright() && self.frame.set_if_upright(model, normals);
         if is_taken {
             (self.pose.model, self.pose.normal_matrix) = (*model, None);
+            self.traits.is_projective = false;
             self.follow_frame(unit);
         }
         is_taken
@@ -165,6 +164,7 @@ impl State {
 
     pub(crate) fn set_viewer(&mut self, viewer: Place) {
         (self.setting.viewer, self.viewer_anchor) = (viewer, Anchor::new(viewer));
+        self.traits.has_local_viewer = viewer.is_point();
         self.viewer = self.viewer_anchor.in_frame(&self.frame);
         for light in self.lights.each.iter_mut().filter(|light| !light.shape.at_point) {
             light.find_halfway(viewer);
@@ -178,17 +178,20 @@ impl State {
 
     pub(crate) fn set_projection(&mut self, projection: &Projection) {
         self.clip = Some(Clip::new(projection, self.setting.view.as_ref(), &self.pose.model));
+        self.traits.space = if projection.viewport.is_some() { Space::Window } else { Space::Clip };
     }
 
     pub(crate) fn set_fog(&mut self, fog: Option<&Fog>) {
-        self.fog = fog.map(FogConstants::new);
+        (self.fog, self.traits.has_fog) = (fog.map(FogConstants::new), fog.is_some());
     }
 
     /// Returns whether the frame must be found again.
     #[inline]
     fn compare_sides(&mut self) -> bool {
-        let highlights = [self.front.highlight, self.back().highlight];
-        self.normalizing = match self.setting.normals {
+        let highlights = [self.front.traits.highlight, self.back().traits.highlight];
+        self.traits.sides_are_alike =
+            self.back.as_ref().is_none_or(|back| self.front.is_like(back));
+        self.traits.normalizing = match self.setting.normals {
             Normals::Normalized if highlights.contains(&Highlight::Blinn) => Normalizing::Exactly,
             Normals::Normalized => Normalizing::Roughly,
             _ => Normalizing::No,
@@ -205,6 +208,7 @@ impl State {
 
     fn find_frame(&mut self) {
         self.frame.set(&self.pose, &self.setting, self.needs_exact_frame);
+        self.traits.is_projective = self.frame.distortion == Distortion::Projective;
     }
 
     #[inline(always)]
@@ -220,6 +224,13 @@ impl State {
         let is_normalized = self.setting.normals == Normals::Normalized;
         self.diffuse_cap =
             if self.setting.cap_diffuse && !is_normalized { 1.0 } else { f32::INFINITY };
+        self.traits.has_local_viewer = self.setting.viewer.is_point();
+        self.traits.has_harmonics = self.setting.harmonics.is_some();
+        self.traits.specular = match self.setting.separate_specular {
+            None => Specular::ByOutputs,
+            Some(false) => Specular::Combined,
+            Some(true) => Specular::Separate,
+        };
         self.limits = limits(self.setting.clamp);
         self.largest_base = if is_normalized { 1.0 } else { f32::MAX };
         self.viewer = self.viewer_anchor.in_frame(&self.frame);

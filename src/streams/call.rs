@@ -1,48 +1,85 @@
 //! The streams of one call, checked.
 
+use core::ptr::null;
+
+use super::check::check;
 use super::input::{Input, Vertices};
 use super::output::Output;
 use super::outputs::Outputs;
-use super::survey::check;
+use super::signature::Signature;
 use super::view::{Exclusive, Shared, View};
 use crate::error::Error;
-use crate::stream::{Content, INPUTS, Stream, StreamSet};
+use crate::stream::{Content, Stream};
 
 /// Streams that have one length, sound layouts, and formats that suit them.
 #[derive(Clone, Copy)]
 pub(crate) struct Call<'a> {
-    pub(crate) vertices: &'a Vertices<'a>,
-    pub(crate) outputs: &'a Outputs<'a>,
-    pub(crate) present: StreamSet,
-    pub(crate) len: usize,
+    pub(super) vertices: &'a Vertices<'a>,
+    pub(super) outputs: &'a Outputs<'a>,
+    len: usize,
+    signature: Signature,
+    /// With the stride of the normals' rows, it leads to a valid word for each vertex. That is the row's
+    /// fourth if the colours follow the normals.
+    pub(super) fourth: *const u8,
 }
 
 impl<'a> Call<'a> {
     #[inline(always)]
     pub(crate) fn new(vertices: &'a Vertices<'a>, outputs: &'a Outputs<'a>) -> Result<Self, Error> {
-        let (read, written) = (&vertices.survey, &outputs.survey);
-        let mut len = written.len.or(read.len).unwrap_or(0);
-        if read.doubtful | written.doubtful | read.len.is_some_and(|read| read != len) {
+        let (read, written) = (&vertices.0, &outputs.views);
+        let mut len = written.len().or(read.len()).unwrap_or(0);
+        if read.is_doubtful() | written.is_doubtful() | read.len().is_some_and(|read| read != len) {
             len = check_each(vertices, outputs)?;
         }
-        Ok(Self { vertices, outputs, present: read.present.union(written.present), len })
+
+        let (mut signature, mut fourth) = (read.signature().union(written.signature()), null());
+        if let Some(normals) = read.get(Stream::Normals) {
+            fourth = normals.first();
+            if let Some(colors) = read.get(Stream::Colors)
+                && colors.format().is_word()
+                && colors.follows(normals, 12)
+            {
+                fourth = colors.first();
+                signature.attach(Stream::Colors);
+            }
+        }
+        if let Some(fog) = written.get(Stream::Fog)
+            && written.get(Stream::Output).is_some_and(|color| fog.follows(color, 3))
+        {
+            signature.attach(Stream::Fog);
+        }
+        Ok(Self { vertices, outputs, len, signature, fourth })
     }
 
-    /// The same call, where it is known to have no other streams. Code that is inlined with this
-    /// never asks about them.
     #[inline(always)]
-    pub(crate) fn within(&self, streams: StreamSet) -> Self {
-        Self { present: self.present.within(streams), ..*self }
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The same call, over no vertices.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn emptied(&self) -> Self {
+        Self { len: 0, ..*self }
     }
 
     #[inline(always)]
-    pub(crate) fn input(&self, stream: Stream) -> Option<&'a View<'a, Shared>> {
-        if self.present.has(stream) { self.vertices.get(stream) } else { None }
+    pub(crate) fn signature(&self) -> Signature {
+        self.signature
     }
 
     #[inline(always)]
     pub(crate) fn output(&self, stream: Stream) -> Option<&'a View<'a, Exclusive>> {
-        if self.present.has(stream) { self.outputs.get(stream) } else { None }
+        self.outputs.views.get(stream)
+    }
+
+    /// An input, or what an output holds.
+    #[inline(always)]
+    pub(crate) fn view(&self, stream: Stream) -> Option<&'a View<'a, Shared>> {
+        if stream.is_output() {
+            self.output(stream).map(View::as_shared)
+        } else {
+            self.vertices.0.get(stream)
+        }
     }
 }
 
@@ -50,17 +87,11 @@ impl<'a> Call<'a> {
 #[cold]
 fn check_each(vertices: &Vertices<'_>, outputs: &Outputs<'_>) -> Result<usize, Error> {
     // Outputs go first: a flaw in one would otherwise show as an input's length.
-    let written = outputs
-        .views
-        .iter()
-        .map(|view| view.map(|view| *view.as_shared()))
-        .zip(&Stream::ALL[INPUTS..]);
+    let written = outputs.views.iter().map(|(stream, view)| (stream, view.as_shared()));
     let mut len = None;
-    for (view, &stream) in written.chain(vertices.views.into_iter().zip(Stream::ALL)) {
-        if let Some(view) = view {
-            len = len.or(view.len());
-            check(stream, stream.content(), &view, len.unwrap_or(0))?;
-        }
+    for (stream, view) in written.chain(vertices.0.iter()) {
+        len = len.or(view.len());
+        check(stream, stream.content(), view, len.unwrap_or(0))?;
     }
     Ok(len.unwrap_or(0))
 }

@@ -27,6 +27,12 @@ pub enum Format {
 }
 
 impl Format {
+    /// In the order of their discriminants.
+    pub(super) const ALL: [Self; 10] = {
+        use Format::*;
+        [F32, F32x3, F32x4, Rgba8, Bgra8, Snorm8x3, Snorm16x3, Sint16x3, Homogeneous, U8]
+    };
+
     /// Its bytes, its channels, and its name in an error.
     #[inline(always)]
     const fn row(self) -> (usize, usize, &'static str) {
@@ -65,6 +71,12 @@ impl Format {
         matches!(self, Self::Rgba8 | Self::Bgra8 | Self::U8)
     }
 
+    /// Whether it is a colour in one 32-bit word.
+    #[inline]
+    pub(crate) const fn is_word(self) -> bool {
+        matches!(self, Self::Rgba8 | Self::Bgra8)
+    }
+
     /// The format of `N` floats.
     pub(super) const fn floats<const N: usize>() -> Self {
         const {
@@ -96,7 +108,13 @@ impl Handling {
 
     #[inline(always)]
     pub(crate) fn is_plain(self) -> bool {
-        !(self.srgb | self.keep_alpha | self.add)
+        self == Self::PLAIN
+    }
+
+    /// An output's channels, less an alpha that it keeps.
+    #[inline]
+    pub(crate) fn channels_written(self, format: Format) -> usize {
+        format.channels().min(if self.keep_alpha || self.add { 3 } else { 4 })
     }
 }
 

@@ -3,8 +3,8 @@
 use bytemuck::Pod;
 
 use super::format::{Field, FieldOr, Format};
-use super::survey::Survey;
 use super::view::{Memory, Shared, View};
+use super::views::Views;
 use crate::stream::{INPUTS, Stream};
 
 /// One value per vertex, borrowed in whatever layout it already has.
@@ -123,10 +123,7 @@ impl<'a> From<Input<'a>> for FieldOr<Input<'a>> {
 ///     .with_colors(Input::rgba8(&[[255, 128, 0, 255]; 3]));
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Vertices<'a> {
-    pub(super) views: [Option<View<'a, Shared>>; INPUTS],
-    pub(super) survey: Survey,
-}
+pub struct Vertices<'a>(pub(super) Views<'a, Shared, 0, INPUTS>);
 
 impl<'a> Vertices<'a> {
     /// Positions and normals, in the model's space.
@@ -183,24 +180,18 @@ impl<'a> Vertices<'a> {
     /// If `stream` is an output.
     #[inline(always)]
     pub fn set(&mut self, stream: Stream, input: Input<'a>) {
-        self.survey.add(stream, &input.0);
-        self.views[stream.index()] = Some(input.0);
+        self.0.set(stream, input.0);
     }
 
     /// The vertices before `index`, and the rest. An index past the end leaves the rest empty.
     pub fn split_at(self, index: usize) -> (Self, Self) {
-        let (views, surveys) = (View::split_all(self.views, index), self.survey.split_at(index));
-        (Self { views: views.0, survey: surveys.0 }, Self { views: views.1, survey: surveys.1 })
+        let (head, tail) = self.0.split_at(index);
+        (Self(head), Self(tail))
     }
 
     #[inline(always)]
     pub(crate) fn with(mut self, stream: Stream, input: Input<'a>) -> Self {
         self.set(stream, input);
         self
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, stream: Stream) -> Option<&View<'a, Shared>> {
-        self.views[stream.index()].as_ref()
     }
 }

@@ -2,17 +2,19 @@
 
 mod access;
 mod call;
+mod check;
 mod format;
 mod in_place;
 mod input;
 mod output;
 mod outputs;
 mod raw;
+mod signature;
 mod soa;
-mod survey;
 mod unstaged;
 mod upcoming;
 mod view;
+mod views;
 mod words;
 
 pub(crate) use access::{Elements, Planes, Strip, Writer};
@@ -23,7 +25,8 @@ pub use in_place::InPlace;
 pub use input::{Input, Vertices};
 pub use output::Output;
 pub use outputs::Outputs;
+pub(crate) use signature::{Layout, Nibbles, Route, Signature};
 pub use soa::VertexBuffer;
-pub(crate) use unstaged::{Arrays, Rows, Span};
+pub(crate) use unstaged::{Span, Unstaged};
 pub(crate) use upcoming::Upcoming;
 pub(crate) use view::{Exclusive, Shared, View};

@@ -4,8 +4,8 @@ use bytemuck::Pod;
 
 use super::format::{Field, FieldOr};
 use super::output::Output;
-use super::survey::Survey;
 use super::view::{Exclusive, Memory, View};
+use super::views::Views;
 use crate::error::Flaw;
 use crate::stream::{INPUTS, OUTPUTS, Stream};
 
@@ -27,8 +27,7 @@ use crate::stream::{INPUTS, OUTPUTS, Stream};
 /// ```
 #[derive(Debug, Default)]
 pub struct Outputs<'a> {
-    pub(super) views: [Option<View<'a, Exclusive>>; OUTPUTS],
-    pub(super) survey: Survey,
+    pub(super) views: Views<'a, Exclusive, INPUTS, OUTPUTS>,
     pub(super) memory: Option<Memory<'a, Exclusive>>,
 }
 
@@ -105,23 +104,14 @@ impl<'a> Outputs<'a> {
     /// If `stream` is an input.
     #[inline(always)]
     pub fn set(&mut self, stream: Stream, output: Output<'a>) {
-        self.survey.add(stream, &output.0);
-        self.views[stream.index().wrapping_sub(INPUTS)] = Some(output.0);
+        self.views.set(stream, output.0);
     }
 
     /// The vertices before `index`, and the rest. An index past the end leaves the rest empty.
     pub fn split_at(self, index: usize) -> (Self, Self) {
-        let (views, surveys) = (View::split_all(self.views, index), self.survey.split_at(index));
+        let views = self.views.split_at(index);
         let memory = self.memory.map(|memory| memory.split_at(index)).unzip();
-        (
-            Self { views: views.0, survey: surveys.0, memory: memory.0 },
-            Self { views: views.1, survey: surveys.1, memory: memory.1 },
-        )
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, stream: Stream) -> Option<&View<'a, Exclusive>> {
-        self.views[stream.index() - INPUTS].as_ref()
+        (Self { views: views.0, memory: memory.0 }, Self { views: views.1, memory: memory.1 })
     }
 
     #[inline(always)]

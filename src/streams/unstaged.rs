@@ -2,176 +2,169 @@
 
 #![allow(unsafe_code)]
 
+use core::hint::unreachable_unchecked;
 use core::marker::PhantomData;
-use core::ptr::{null, null_mut};
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice};
 
-use super::format::Format;
-use super::view::{Exclusive, Shared, Storage, View};
-use super::words::{WIDEST_ROW_STRIDE, load};
-use crate::simd::{MAX_LANES, Pair, Register, each};
+use super::call::Call;
+use super::signature::{Nibbles, Route};
+use super::view::{Shared, Storage, View};
+use super::words::load;
+use crate::simd::{Pair, Register, cold, each};
+use crate::stream::Stream;
 
-/// The vertices in a pair of registers.
+/// A call, and those of its streams that the light loop reaches without a tile.
 #[derive(Clone, Copy)]
-pub(crate) struct Span<R> {
-    /// Of each register. Neither passes `end`.
-    starts: [usize; 2],
-    end: usize,
+pub(crate) struct Unstaged<'a> {
+    call: &'a Call<'a>,
+    /// Some of those in the call's signature.
+    routes: Nibbles,
+}
+
+impl<'a> Unstaged<'a> {
+    #[inline(always)]
+    pub(crate) fn new(call: &'a Call<'a>, reached: Nibbles) -> Self {
+        Self { call, routes: call.signature().routes().within(reached) }
+    }
+
+    /// # Panics
+    /// If it reaches a stream, and the call does not fill a register or has no such vertex as
+    /// `end − 1`.
+    #[inline(always)]
+    pub(crate) fn spans<R: Register>(&self, end: usize) -> Spans<'_, R> {
+        let end = end.max(R::LANES);
+        assert!(end <= self.call.len() || self.routes == Nibbles::default());
+        Spans { streams: self, last: end - R::LANES, lanes: PhantomData }
+    }
+
+    /// # Safety
+    /// The call has the stream.
+    #[inline(always)]
+    unsafe fn view(&self, stream: Stream) -> &View<'a, Shared> {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            match stream.is_output() {
+                true => self.call.outputs.views.get_unchecked(stream).as_shared(),
+                false => self.call.vertices.0.get_unchecked(stream),
+            }
+        }
+    }
+
+    /// The first element and the stride.
+    ///
+    /// # Safety
+    /// The call has the stream, and it is interleaved.
+    #[inline(always)]
+    unsafe fn interleaved(&self, stream: Stream) -> (*mut u8, usize) {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            let Storage::Interleaved { first, stride } = *self.view(stream).storage() else {
+                unreachable_unchecked()
+            };
+            (first, stride)
+        }
+    }
+
+    /// The `N` arrays of words that a stream is, if it is reached as packed words (1) or planes (3).
+    #[inline(always)]
+    fn arrays<const N: usize>(&self, stream: Stream) -> Option<[*mut f32; N]> {
+        if !self.routes.has(stream, if N == 1 { Route::Packed } else { Route::Planes }) {
+            return None;
+        }
+        // SAFETY: its route says how it lies.
+        Some(unsafe {
+            match *self.view(stream).storage() {
+                Storage::Interleaved { first, .. } if N == 1 => [first.cast(); N],
+                Storage::Planar(planes) if N == 3 => each!(i < N => planes[i]),
+                _ => unreachable_unchecked(),
+            }
+        })
+    }
+}
+
+/// Some of a call's first vertices. They fill a register, unless no stream is reached.
+#[derive(Clone, Copy)]
+pub(crate) struct Spans<'a, R> {
+    streams: &'a Unstaged<'a>,
+    /// Where a register starts that ends with them.
+    last: usize,
     lanes: PhantomData<R>,
 }
 
-impl<R: Register> Span<R> {
-    /// From this vertex on. A register that would pass `end` steps back, and ends there.
+impl<'a, R: Register> Spans<'a, R> {
+    /// A register that would pass the end steps back, and ends there.
     #[inline(always)]
-    pub(crate) fn new(first: usize, end: usize) -> Self {
-        let end = end.max(R::LANES);
-        let last = end - R::LANES;
-        Self { starts: [first.min(last), (first + R::LANES).min(last)], end, lanes: PhantomData }
+    pub(crate) fn at(&self, starts: [usize; 2]) -> Span<'a, R> {
+        let starts = each!(i < 2 => starts[i].min(self.last));
+        Span { streams: self.streams, starts, lanes: PhantomData }
     }
 }
 
-/// `N` arrays of `len` words, or nothing.
+/// The vertices in a pair of registers. Each stream that is reached has all of them.
 #[derive(Clone, Copy)]
-pub(crate) struct Arrays<'a, Access, const N: usize> {
-    firsts: [*mut f32; N],
-    len: usize,
-    memory: PhantomData<&'a Access>,
+pub(crate) struct Span<'a, R> {
+    streams: &'a Unstaged<'a>,
+    starts: [usize; 2],
+    lanes: PhantomData<R>,
 }
 
-/// `len` vectors of three floats, or nothing. Each but the last is followed by
-/// a word that may be read.
-#[derive(Clone, Copy)]
-pub(crate) struct Rows<'a> {
-    first: *const u8,
-    /// With the same stride, it leads to a valid word for each vertex, the last included.
-    fourth: *const u8,
-    stride: usize,
-    len: usize,
-    memory: PhantomData<&'a [u8]>,
-}
-
-impl<'a, Access: Copy> View<'a, Access> {
-    /// Its first three planes. This and the next two give nothing for a stream that is shorter than
-    /// a register.
-    #[inline(always)]
-    pub(crate) fn planes(&self) -> Option<Arrays<'a, Access, 3>> {
-        match *self.storage() {
-            Storage::Planar([x, y, z, _]) if !z.is_null() => self.arrays([x, y, z]),
-            _ => None,
-        }
-    }
-
-    /// Its elements, if they are packed words.
-    #[inline(always)]
-    pub(crate) fn words(&self) -> Option<Arrays<'a, Access, 1>> {
-        match *self.storage() {
-            Storage::Interleaved { first, stride: 4 } if self.format().size() == 4 => {
-                self.arrays([first.cast()])
-            }
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    fn arrays<const N: usize>(&self, firsts: [*mut f32; N]) -> Option<Arrays<'a, Access, N>> {
-        let len = self.len()?;
-        (len >= MAX_LANES).then_some(Arrays { firsts, len, memory: PhantomData })
-    }
-}
-
-impl<'a> View<'a, Shared> {
-    #[inline(always)]
-    pub(crate) fn rows(&self) -> Option<Rows<'a>> {
-        let Storage::Interleaved { first, stride } = *self.storage() else { return None };
-        let len = self.len().filter(|&len| len >= MAX_LANES)?;
-        let suits = matches!(self.format(), Format::F32x3 | Format::F32x4)
-            && (12..=WIDEST_ROW_STRIDE).contains(&stride);
-        suits.then_some(Rows { first, fourth: first, stride, len, memory: PhantomData })
-    }
-}
-
-impl<Access, const N: usize> Arrays<'_, Access, N> {
-    pub(crate) const EMPTY: Self = Self { firsts: [null_mut(); N], len: 0, memory: PhantomData };
-
-    /// `None` unless it has the span's vertices.
+impl<R: Register> Span<'_, R> {
+    /// A stream's packed words (1) or planes (3), if it is reached as those.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn load<R: Register>(&self, span: &Span<R>) -> Option<[Pair<R>; N]> {
-        if span.end > self.len {
-            return None;
-        }
+    pub(crate) fn load<const N: usize>(&self, stream: Stream) -> Option<[Pair<R>; N]> {
+        let arrays = self.streams.arrays::<N>(stream)?;
         Some(each!(array < N => Pair(each!(i < 2 => {
-            // SAFETY: no register of the span passes `len`.
-            unsafe { self.firsts[array].add(span.starts[i]).cast::<R>().read_unaligned() }
+            // SAFETY: see the type.
+            unsafe { arrays[array].add(self.starts[i]).cast::<R>().read_unaligned() }
         }))))
     }
 
-    /// Whether one of its arrays is also one of the other's.
-    #[inline(always)]
-    pub(crate) fn meets<Other, const M: usize>(&self, other: &Arrays<'_, Other, M>) -> bool {
-        self.len != 0 && self.firsts.iter().any(|first| other.firsts.contains(first))
-    }
-}
-
-impl<const N: usize> Arrays<'_, Exclusive, N> {
-    /// Returns whether it has the span's vertices.
+    /// The inverse of [`load`](Self::load), which also takes strided words. Returns whether the
+    /// stream is reached.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn store<R: Register>(&self, span: &Span<R>, values: [Pair<R>; N]) -> bool {
-        if span.end > self.len {
+    pub(crate) fn store<const N: usize>(&self, stream: Stream, values: [Pair<R>; N]) -> bool {
+        assert!(stream.is_output());
+        if let Some(arrays) = self.streams.arrays::<N>(stream) {
+            let _ = each!(array < N => each!(i < 2 => {
+                // SAFETY: see the type. An output may be written.
+                unsafe { arrays[array].add(self.starts[i]).cast::<R>().write_unaligned(values[array].0[i]) }
+            }));
+        } else if N == 1 && self.streams.routes.has(stream, Route::Strided) {
+            cold();
+            // SAFETY: likewise.
+            unsafe {
+                let (first, stride) = self.streams.interleaved(stream);
+                let [a, b] = each!(i < 2 => first.add(self.starts[i] * stride));
+                scatter(&values[0].0, a, b, stride);
+            }
+        } else {
             return false;
         }
-        let _ = each!(array < N => {
-            let first = self.firsts[array];
-            // SAFETY: no register of the span passes `len`.
-            each!(i < 2 => unsafe { first.add(span.starts[i]).cast::<R>().write_unaligned(values[array].0[i]) })
-        });
         true
     }
-}
 
-impl<'a> Rows<'a> {
-    pub(crate) const EMPTY: Self =
-        Self { first: null(), fourth: null(), stride: 0, len: 0, memory: PhantomData };
-
-    /// As [`View::address`].
-    #[inline]
-    pub(crate) fn address(&self, vertex: usize) -> Option<(*const u8, usize)> {
-        (self.len != 0).then(|| (self.first.wrapping_add(vertex * self.stride), self.stride))
-    }
-
-    /// Takes the elements of `next` for its fourth words, if those are what follows its vectors.
-    #[inline(always)]
-    pub(crate) fn join(&mut self, next: &View<'a, Shared>) -> bool {
-        let Storage::Interleaved { first, stride } = *next.storage() else { return false };
-        let follows = first.cast_const() == self.first.wrapping_add(12)
-            && (stride, next.len(), next.format().size()) == (self.stride, Some(self.len), 4);
-        if follows {
-            self.fourth = first;
-        }
-        follows
-    }
-
-    /// The x, y and z of each vector. The fourth words mean something only if they were
-    /// [joined](Self::join). `None` unless it has the span's vertices.
+    /// The x, y and z of each vector and the word that follows it, if the stream is reached as rows.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn load<R: Register>(&self, span: &Span<R>) -> Option<[Pair<R>; 4]> {
-        if span.end > self.len {
+    pub(crate) fn rows(&self, stream: Stream) -> Option<[Pair<R>; 4]> {
+        if !self.streams.routes.has(stream, Route::Rows) {
             return None;
         }
+        // SAFETY: rows are interleaved.
+        let (first, stride) = unsafe { self.streams.interleaved(stream) };
+        let fourth = if stream == Stream::Normals { self.streams.call.fourth } else { first };
         let [a, b] = each!(i < 2 => {
-            let first = self.first.wrapping_add(span.starts[i] * self.stride);
-            let next = |quad: *const u8| quad.wrapping_add(4 * self.stride);
-            let quads = [first, next(first), next(next(first)), next(next(next(first)))];
+            let start = first.wrapping_add(self.starts[i] * stride);
+            let next = |quad: *mut u8| quad.wrapping_add(4 * stride);
+            let quads = [start, next(start), next(next(start)), next(next(next(start)))];
             R::transpose(each!(row < 4 => R::from_quads(each!(quad < 4 => {
-                let from = quads[quad].wrapping_add(row * self.stride);
-                // SAFETY: no register of the span passes `len`, and only its last vertex can be
-                // the last of all.
+                let from = quads[quad].wrapping_add(row * stride);
+                // SAFETY: see the type. Only a register's last vertex can be the last of all.
                 cast(unsafe {
                     match 4 * quad + row + 1 {
                         next if next < R::LANES => load::<16>(from),
                         next if next == R::LANES => {
-                            let fourth = self.fourth.wrapping_add(from.addr() - self.first.addr());
-                            let ([x, y, z, _], [w, ..]) = (load::<12>(from), load::<4>(fourth));
+                            let ([x, y, z, _], [w, ..]) = (load::<12>(from), load::<4>(fourth.add(from.addr() - first.addr())));
                             [x, y, z, w]
                         }
                         _ => [0; 4],
@@ -180,5 +173,21 @@ impl<'a> Rows<'a> {
             }))))
         });
         Some(each!(word < 4 => Pair([a[word], b[word]])))
+    }
+}
+
+/// Writes each lane of two registers. It is a call of its own, so that each word takes one load and
+/// one store, and no shuffle.
+///
+/// # Safety
+/// A register's worth of words are writable from both `a` and `b`.
+#[inline(never)]
+unsafe fn scatter<R: Register>(registers: &[R; 2], a: *mut u8, b: *mut u8, stride: usize) {
+    for (register, mut quad) in registers.iter().zip([a, b]) {
+        for words in cast_slice::<R, [u32; 4]>(core::slice::from_ref(register)) {
+            // SAFETY: passed on from the caller.
+            let _ = each!(i < 4 => unsafe { quad.add(i * stride).cast::<u32>().write_unaligned(words[i]) });
+            quad = quad.wrapping_add(4 * stride);
+        }
     }
 }

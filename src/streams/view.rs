@@ -83,28 +83,6 @@ impl<'a> View<'a, Exclusive> {
         // SAFETY: the two differ only in a marker, and `repr(C)` gives them one layout.
         unsafe { &*core::ptr::from_ref(self).cast() }
     }
-
-    /// Whether each of its bytes is the fourth of an element of `colors`.
-    #[inline]
-    pub(crate) fn is_alpha_of(&self, colors: &Self) -> bool {
-        match (self.storage, colors.storage) {
-            (
-                Storage::Interleaved { first, stride },
-                Storage::Interleaved { first: color, stride: color_stride },
-            ) => (first, stride, self.format) == (color.wrapping_add(3), color_stride, Format::U8),
-            _ => false,
-        }
-    }
-
-    /// Its channels, less an alpha that it keeps.
-    #[inline]
-    pub(crate) fn channels_written(&self) -> usize {
-        self.format.channels().min(if self.handling.keep_alpha || self.handling.add {
-            3
-        } else {
-            4
-        })
-    }
 }
 
 impl<Access: Copy> View<'_, Access> {
@@ -156,9 +134,22 @@ impl<Access: Copy> View<'_, Access> {
         (!matches!(self.storage, Storage::Constant(..))).then_some(self.len)
     }
 
+    /// Null unless it is interleaved.
     #[inline(always)]
-    pub(crate) fn is_planar(&self) -> bool {
-        matches!(self.storage, Storage::Planar(_))
+    pub(super) fn first(&self) -> *const u8 {
+        if let Storage::Interleaved { first, .. } = self.storage { first } else { null_mut() }
+    }
+
+    /// Whether each of its elements starts `offset` bytes after one of `other`'s.
+    #[inline(always)]
+    pub(super) fn follows(&self, other: &Self, offset: usize) -> bool {
+        match (self.storage, other.storage) {
+            (
+                Storage::Interleaved { first, stride },
+                Storage::Interleaved { first: before, stride: same },
+            ) => (first, stride) == (before.wrapping_add(offset), same),
+            _ => false,
+        }
     }
 
     /// For planes and constants, the format of as many floats.
@@ -183,14 +174,6 @@ impl<Access: Copy> View<'_, Access> {
             unsplit => unsplit,
         };
         (Self { len: index, ..self }, Self { storage, len: self.len - index, ..self })
-    }
-
-    pub(super) fn split_all<const N: usize>(
-        views: [Option<Self>; N],
-        index: usize,
-    ) -> ([Option<Self>; N], [Option<Self>; N]) {
-        let halves = views.map(|view| view.map(|view| view.split_at(index)).unzip());
-        (halves.map(|half| half.0), halves.map(|half| half.1))
     }
 }
 

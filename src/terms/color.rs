@@ -11,44 +11,41 @@ pub(crate) const TINT_STREAMS: [Stream; 2] = [Stream::Colors, Stream::SecondColo
 /// By [`Term`]: which tint multiplies it.
 pub(crate) type TintOf = [u8; 4];
 
-/// Which vertex colour multiplies or replaces each of a material's colours: a byte for each
-/// [`Term`], with the tint in its low two bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Tints(u32);
+/// Which vertex colour multiplies or replaces each of a material's colours: four bits for each
+/// [`Term`], with the tint in the low two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Tints(u16);
 
 impl Tints {
-    const REPLACES: u8 = 4;
+    const REPLACES: u16 = 4;
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[inline(always)]
     pub(crate) fn new(sources: [ColorSource; 4]) -> Self {
-        Self(u32::from_le_bytes(each!(term < 4 => match sources[term] {
+        let [a, b, c, d] = each!(term < 4 => match sources[term] {
             ColorSource::Material => 0,
             ColorSource::MaterialTimesColors => 1,
             ColorSource::MaterialTimesSecondColors => 2,
             ColorSource::Colors => 1 | Self::REPLACES,
             ColorSource::SecondColors => 2 | Self::REPLACES,
-        })))
+        } << (4 * term));
+        Self(a | b | c | d)
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u16 {
+        self.0
     }
 
     /// By term: its tint in a call that has these streams.
-    #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn among(self, present: StreamSet) -> TintOf {
-        let tints =
-            u32::from(present.has(TINT_STREAMS[0])) | u32::from(present.has(TINT_STREAMS[1])) << 1;
-        (self.0 & (tints * 0x0101_0101)).to_le_bytes()
-    }
-
-    /// By term: not 0 if it has a tint, and that takes the material colour's place.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn replaced(self, tint_of: TintOf) -> [u8; 4] {
-        let replaces = (self.0 / u32::from(Self::REPLACES)) & 0x0101_0101;
-        (u32::from_le_bytes(tint_of) & (3 * replaces)).to_le_bytes()
+        let [first, second] = TINT_STREAMS.map(|stream| u16::from(present.has(stream)));
+        each!(term < 4 => (self.0 >> (4 * term) & (first | second << 1)) as u8)
     }
 
     /// Whether its vertex colour takes the material colour's place, and does not multiply it.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[inline(always)]
     pub(crate) fn replaces(self, term: Term) -> bool {
-        self.0.to_le_bytes()[term as usize] & Self::REPLACES != 0
+        self.0 >> (4 * term as usize) & Self::REPLACES != 0
     }
 }
 

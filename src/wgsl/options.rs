@@ -42,12 +42,12 @@ impl SceneOptions {
 }
 
 impl SideOptions {
-    pub(super) fn of(Side { material, tints, .. }: &Side) -> Self {
+    pub(super) fn of(Side { material, traits, .. }: &Side) -> Self {
         let (highlight, secondary) = (material.highlight, material.secondary);
         Self {
             highlight,
             zero_to_the_zero_is_one: material.zero_to_the_zero_is_one,
-            tints: *tints,
+            tints: traits.tints,
             secondary,
         }
     }

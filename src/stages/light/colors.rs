@@ -2,51 +2,69 @@
 
 use crate::math::Vec3;
 use crate::simd::{Lanes, Pair, Register, each};
-use crate::stages::group::{Group, Location};
+use crate::stages::fetch::unpack_rgb;
+use crate::stages::group::Group;
 use crate::stages::tile::Plane;
-use crate::streams::{Exclusive, Shared};
+use crate::stream::Stream;
 
-/// Where an 8-bit colour of each vertex lies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Bytes {
+        is_bgra: bool,
+    },
+    Floats,
+    /// The loop has nothing to do with it.
+    Unused,
+}
+
+/// How the loop meets a stream of colours.
 #[derive(Clone, Copy)]
-pub(crate) struct Bytes<'a, Access> {
-    pub(crate) words: Location<'a, Access, 1>,
-    pub(crate) is_used: bool,
-    pub(crate) is_bgra: bool,
+pub(crate) struct Colors {
+    pub(crate) encoding: Encoding,
+    /// Where they are staged, unless it reaches the stream.
+    pub(crate) plane: Plane,
 }
 
-impl<Access> Bytes<'_, Access> {
-    pub(crate) const UNUSED: Self = Self { words: Location::UNSET, is_used: false, is_bgra: false };
-}
+impl Colors {
+    #[inline(always)]
+    pub(crate) const fn new(encoding: Encoding) -> Self {
+        Self { encoding, plane: Plane::FIRST }
+    }
 
-/// Where a colour of each vertex lies, if anywhere.
-#[derive(Clone, Copy)]
-pub(crate) struct Colors<'a, Access> {
-    pub(crate) bytes: Bytes<'a, Access>,
-    pub(crate) floats: Location<'a, Access, 3>,
-    pub(crate) is_floats: bool,
-}
-
-impl<Access> Colors<'_, Access> {
-    pub(crate) const UNUSED: Self =
-        Self { bytes: Bytes::UNUSED, floats: Location::UNSET, is_floats: false };
+    /// The vertex colours, and their bytes if they are those. `word` follows the normal in a row.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn tint<R: Register>(
+        &self,
+        group: &Group<'_, R>,
+        mut word: Pair<R>,
+        follows_normal: bool,
+    ) -> Tint<R> {
+        let Encoding::Bytes { is_bgra } = self.encoding else {
+            return Tint { color: Vec3(group.load(Stream::Colors, self.plane)), word };
+        };
+        if !follows_normal {
+            [word] = group.load(Stream::Colors, self.plane);
+        }
+        let [a, b] = each!(i < 2 => unpack_rgb(word.0[i], is_bgra).0);
+        Tint { color: Vec3(each!(channel < 3 => Pair([a[channel], b[channel]]))), word }
+    }
 }
 
 /// The vertex colour that multiplies the light.
 #[derive(Clone, Copy)]
-pub(crate) struct Tint<'a> {
-    pub(crate) colors: Colors<'a, Shared>,
-    /// Its bytes are the fourth word of each normal's row.
-    pub(crate) follows_normal: bool,
+pub(super) struct Tint<R> {
+    pub(super) color: Vec3<Pair<R>>,
+    pub(super) word: Pair<R>,
 }
 
 /// The alpha of an 8-bit output: a constant times any plane, unless it is taken from elsewhere.
 #[derive(Clone, Copy)]
 pub(crate) struct Alpha {
-    factor: f32,
-    plane: Option<Plane>,
+    pub(super) factor: f32,
     /// The top byte's bits, if it is taken: from the packed tint for a colour, and from the highlight for
     /// a specular output.
     pub(super) taken: u32,
+    plane: Option<Plane>,
 }
 
 impl Alpha {
@@ -58,25 +76,17 @@ impl Alpha {
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn of<R: Register>(&self, group: &Group<'_, R>) -> Pair<R> {
-        let factor = Pair::splat(self.factor);
+    pub(super) fn of<R: Register>(&self, group: &Group<'_, R>, factor: f32) -> Pair<R> {
+        let factor = Pair::splat(factor);
         if let Some(plane) = self.plane { factor * group.slots.load::<1>(plane)[0] } else { factor }
     }
 }
 
-impl Bytes<'_, Exclusive> {
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn write<R: Register>(
-        &self,
-        group: &Group<'_, R>,
-        Vec3([r, g, b]): Vec3<Pair<R>>,
-        a: Pair<R>,
-        more_bits: Option<Pair<R>>,
-    ) {
-        let words = each!(i < 2 => {
-            let word = R::pack_unorm8([r.0[i], g.0[i], b.0[i], a.0[i]], self.is_bgra);
-            if let Some(bits) = more_bits { word | bits.0[i] } else { word }
-        });
-        self.words.store(group, [Pair(words)]);
-    }
+#[cfg_attr(not(unoptimized), inline(always))]
+pub(super) fn pack<R: Register>(
+    Vec3([r, g, b]): Vec3<Pair<R>>,
+    a: Pair<R>,
+    is_bgra: bool,
+) -> [R; 2] {
+    each!(i < 2 => R::pack_unorm8([r.0[i], g.0[i], b.0[i], a.0[i]], is_bgra))
 }

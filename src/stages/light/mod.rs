@@ -6,6 +6,7 @@
 //! general copies for the rest. All are this same code.
 
 mod colors;
+mod reflected;
 mod shading;
 mod shape;
 mod sums;
@@ -13,29 +14,57 @@ mod surface;
 
 use core::ops::Range;
 
-pub(crate) use self::colors::{Alpha, Bytes, Colors, Tint};
-pub(crate) use self::shading::{Reflected, Shading};
-use self::shape::Shape;
+use self::colors::Tint;
+pub(crate) use self::colors::{Alpha, Colors, Encoding};
+use self::reflected::Unlit;
+pub(crate) use self::reflected::{Reflectance, Reflected};
+pub(crate) use self::shading::{OUTPUTS, Shading};
+pub(crate) use self::shape::Shape;
 use self::sums::{Apart, Lit};
 pub(crate) use self::sums::{SUM_PLANES, sum_planes};
 use self::surface::Surface;
-use super::group::groups;
+use super::group::{Group, groups};
 use super::tile::Tile;
-use super::vertices::Vertices;
+use super::vertices::{Sources, Vertices};
+use crate::math::Vec3;
 use crate::scene::Highlight;
-use crate::simd::{Register, cold, each};
-use crate::state::{Kinds, Normalizing};
+use crate::simd::{Lanes, Pair, Register, cold, each};
+use crate::state::Kinds;
 use crate::streams::Upcoming;
+
+/// What a plan has the loop do.
+#[derive(Clone, Copy)]
+pub(crate) struct Lighting {
+    pub(crate) sources: Sources,
+    pub(crate) shape: Shape,
+    /// The vertex colour that multiplies the light.
+    pub(crate) tint: Colors,
+    /// Its bytes are the fourth word of each normal's row.
+    pub(crate) tint_follows_normal: bool,
+    /// The highlight that it computes is the back's.
+    pub(crate) back_shines: bool,
+    /// The front and the back, which share a highlight, or one side twice.
+    pub(crate) sides: [Shading; 2],
+}
+
+impl Lighting {
+    /// It is read before either side's colour is written, since that may take its place.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn tint<R: Register>(&self, is_used: bool, group: &Group<'_, R>, word: Pair<R>) -> Tint<R> {
+        if is_used {
+            self.tint.tint(group, word, self.tint_follows_normal)
+        } else {
+            Tint { color: Vec3([Pair::splat(0.0); 3]), word }
+        }
+    }
+}
 
 /// One run of the loop over a tile.
 pub(crate) struct Pass<'a, R> {
+    pub(crate) vertices: Vertices<'a>,
+    pub(crate) unlit: [&'a Unlit; 2],
     pub(crate) tile: Tile<'a, R>,
     pub(crate) range: Range<usize>,
-    pub(crate) vertices: &'a Vertices<'a>,
-    pub(crate) tint: &'a Tint<'a>,
-    /// The front and the back, which share a highlight, or one side twice.
-    pub(crate) sides: [&'a Shading<'a>; 2],
-    pub(crate) two_sided: bool,
     /// Each light, once for each side.
     pub(crate) lights: &'a [Reflected<'a>],
     /// The tile holds the sums of earlier lights.
@@ -44,51 +73,16 @@ pub(crate) struct Pass<'a, R> {
     pub(crate) upcoming: Option<&'a Upcoming>,
 }
 
-impl<'a, R: Register> Pass<'a, R> {
-    /// The side whose highlight it computes.
-    #[inline(always)]
-    fn shining(&self, two_sided: bool) -> &'a Shading<'a> {
-        self.sides[usize::from(two_sided && self.sides[0].highlight == Highlight::None)]
-    }
-
-    /// The kinds of light that its copy of the loop must take. Any rare option needs a general copy.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn kinds(&self, &Shading { side, highlight, .. }: &Shading<'_>) -> Kinds {
-        let state = self.vertices.state;
-        let is_plain = state.normalizing == Normalizing::Roughly
-            && side.power.has_fit()
-            && !side.power.shows_everywhere();
-        match (state.lights.kinds, highlight) {
-            _ if R::IS_FALLBACK || self.sides[0].is_back => Kinds::Any,
-            _ if self.sides[0].keeps_sums || self.sides[1].keeps_sums => Kinds::Any,
-            (_, Highlight::Phong) if !is_plain || self.sides[0].specular.is_used => Kinds::Any,
-            _ if self.two_sided
-                && (self.sides[0].specular.is_used || self.sides[1].specular.is_used) =>
-            {
-                Kinds::Any
-            }
-            (_, Highlight::Blinn) if side.shows_without_a_normal() => Kinds::Any,
-            // Blinn's copies for directional lights have no room for a sight.
-            (Kinds::Directional, Highlight::Blinn) if state.setting.viewer.is_point() => {
-                Kinds::Bare
-            }
-            (kinds, _) => kinds,
-        }
-    }
-}
-
 #[inline(never)]
-pub(crate) fn light<R: Register>(pass: &Pass<'_, R>) {
+pub(crate) fn light<R: Register>(lighting: &Lighting, pass: &Pass<'_, R>) {
     use Highlight::{Blinn, None as Matte, Phong};
     use Kinds::{Any, Bare, Directional, Ranged};
-    let two_sided = !R::IS_FALLBACK && pass.two_sided;
-    let shining = pass.shining(two_sided);
-    // One light leaves so little work for each vertex that a loop around it shows.
-    let is_lone = pass.lights.len() == 1 && !shining.highlight_is_apart;
+    let Shape { kinds, highlight, two_sided, is_lone } = lighting.shape;
+    let (kinds, two_sided) = if R::IS_FALLBACK { (Any, false) } else { (kinds, two_sided) };
     macro_rules! copies {
         ($($pattern:pat => $kinds:ident, $highlight:ident, $two_sided:literal, $is_lone:literal;)*) => {
-            match (pass.kinds(shining), shining.highlight, two_sided) {
-                $($pattern if is_lone || !$is_lone => entered!(run(pass, Shape { kinds: $kinds, highlight: $highlight, two_sided: $two_sided, is_lone: $is_lone })),)*
+            match (kinds, highlight, two_sided) {
+                $($pattern if is_lone || !$is_lone => entered!(run(lighting, pass, Shape { kinds: $kinds, highlight: $highlight, two_sided: $two_sided, is_lone: $is_lone })),)*
                 _ => unreachable!("the general copies take the rest"),
             }
         };
@@ -110,26 +104,28 @@ pub(crate) fn light<R: Register>(pass: &Pass<'_, R>) {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape) {
+fn run<R: Register>(lighting: &Lighting, pass: &Pass<'_, R>, shape: Shape) {
     align_frame();
-    let (count, apart) =
-        (1 + usize::from(shape.two_sided), each!(side < 2 => Apart::new(&pass.tile, side)));
-    let (sides, shining) =
-        (each!(side < 2 => pass.sides[side % count]), pass.shining(shape.two_sided));
+    // Otherwise the compiler copies every field to the stack before the loop, which only costs time.
+    let (lighting, pass) = (core::hint::black_box(lighting), core::hint::black_box(pass));
+    let (count, apart) = (shape.sides(), each!(side < 2 => Apart::new(&pass.tile, side)));
+    let (vertices, sides) = (&pass.vertices, each!(side < 2 => &lighting.sides[side % count]));
     let (lights, state) =
-        (if shape.is_lone { &pass.lights[..1] } else { pass.lights }, pass.vertices.state);
-    let needs_positions = Surface::<R>::needs_positions(shape, state, shining.highlight);
+        (if shape.is_lone { &pass.lights[..1] } else { pass.lights }, vertices.state);
+    let may_be_back = shape.two_sided || shape.is_general();
+    let shining = (state.side(may_be_back && lighting.back_shines), lighting.shape.highlight);
+    let needs_positions = Surface::<R>::needs_positions(shape, state, shining.1);
 
-    for group in groups(&pass.tile, &pass.range) {
+    for group in groups(&pass.tile, &vertices.streams, &pass.range) {
         if let Some(upcoming) = pass.upcoming {
             cold();
             upcoming.prefetch::<R>(2);
         }
-        let vertices = match shape.shares_code() {
-            true => pass.vertices.call_load(&group, needs_positions),
-            false => pass.vertices.load(&group, needs_positions),
+        let framed = match shape.shares_code() {
+            true => vertices.call_load(&group, needs_positions),
+            false => vertices.load(&group, needs_positions),
         };
-        let mut surface = Surface::new(shape, state, sides, shining, &vertices, apart);
+        let mut surface = Surface::new(shape, state, sides, pass.unlit, shining, &framed, apart);
         if shape.is_general() && pass.resumes {
             let _ = each!(side < 2 => if side < count {
                 surface.lit[side] = sides[side].resume(&group, &apart[side]);
@@ -138,25 +134,47 @@ fn run<R: Register>(pass: &Pass<'_, R>, shape: Shape) {
         for light in lights.chunks_exact(count) {
             surface.add(light);
         }
+        if shape.shares_code() {
+            call_finish(lighting, pass, &group, &{ surface.lit }[..count], framed.word);
+            continue;
+        }
+        let is_tinted = !shape.is_lone && (sides[0].is_tinted || sides[1].is_tinted);
+        let tint = lighting.tint(is_tinted, &group, framed.word);
         let _ = each!(side < 2 => if side < count {
-            let sums = Lit { group: &group, lit: surface.lit[side], apart: apart[side], word: vertices.word };
-            match shape.shares_code() {
-                true => call_finish(pass, sides[side], &sums),
-                false => sides[side].finish(shape, &sums, pass.tint, &state.limits),
-            }
+            let sums = Lit { group: &group, lit: surface.lit[side], apart: apart[side], unlit: pass.unlit[side] };
+            sides[side].finish(shape, &sums, &tint, OUTPUTS[side], &state.limits);
         });
     }
 }
 
 /// The end of a group, in the one copy that the larger loops share.
 #[inline(never)]
-fn call_finish<R: Register>(pass: &Pass<'_, R>, side: &Shading<'_>, sums: &Lit<'_, R>) {
+fn call_finish<R: Register>(
+    lighting: &Lighting,
+    pass: &Pass<'_, R>,
+    group: &Group<'_, R>,
+    lit: &[Vec3<Pair<R>>],
+    word: Pair<R>,
+) {
     entered!({
-        if !pass.is_last || side.keeps_sums {
-            side.keep(sums);
-        }
-        if pass.is_last {
-            side.finish(Shape::GENERAL, sums, pass.tint, &pass.vertices.state.limits);
+        let is_tinted =
+            pass.is_last && (lighting.sides[0].is_tinted || lighting.sides[1].is_tinted);
+        let tint = lighting.tint(is_tinted, group, word);
+        for (index, (side, &lit)) in lighting.sides.iter().zip(lit).enumerate() {
+            let sums =
+                Lit { group, lit, apart: Apart::new(&pass.tile, index), unlit: pass.unlit[index] };
+            if !pass.is_last || side.keeps_sums {
+                side.keep(&sums);
+            }
+            if pass.is_last {
+                side.finish(
+                    Shape::GENERAL,
+                    &sums,
+                    &tint,
+                    side.outputs(),
+                    &pass.vertices.state.limits,
+                );
+            }
         }
     });
 }

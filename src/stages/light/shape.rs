@@ -4,18 +4,23 @@ use crate::scene::Highlight;
 use crate::state::{Kinds, Normalizing, State};
 
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
-    pub(super) kinds: Kinds,
-    pub(super) highlight: Highlight,
-    pub(super) two_sided: bool,
+pub(crate) struct Shape {
+    pub(crate) kinds: Kinds,
+    pub(crate) highlight: Highlight,
+    pub(crate) two_sided: bool,
     /// There is exactly one light, and its highlight is not apart. So there is no tint.
-    pub(super) is_lone: bool,
+    pub(crate) is_lone: bool,
 }
 
 impl Shape {
     /// It has every sum and every output that any copy has.
     pub(super) const GENERAL: Self =
         Self { kinds: Kinds::Any, highlight: Highlight::Blinn, two_sided: false, is_lone: false };
+
+    #[inline(always)]
+    pub(crate) fn sides(self) -> usize {
+        1 + usize::from(self.two_sided)
+    }
 
     #[inline(always)]
     pub(super) fn is_general(self) -> bool {
@@ -48,11 +53,13 @@ impl Shape {
     pub(super) fn normals(self, state: &State) -> Normalizing {
         match self.highlight {
             _ if self.is_plain_phong() => Normalizing::Roughly,
-            Highlight::Blinn if !self.is_general() && state.normalizing != Normalizing::No => {
+            Highlight::Blinn
+                if !self.is_general() && state.traits.normalizing != Normalizing::No =>
+            {
                 Normalizing::Exactly
             }
             Highlight::Blinn if !self.is_general() => Normalizing::No,
-            _ => state.normalizing,
+            _ => state.traits.normalizing,
         }
     }
 

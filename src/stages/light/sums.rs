@@ -1,9 +1,13 @@
 //! Where the light that one side has received is summed.
 
+use super::reflected::Unlit;
 use crate::math::Vec3;
 use crate::simd::{Lanes, Pair, Register, each};
 use crate::stages::group::{Group, Slots};
 use crate::stages::tile::{Plane, SPARE_PLANES, Tile};
+
+/// Each side has half of the spare planes.
+const APART_PLANES: usize = SPARE_PLANES / 2;
 
 /// One side's sums that stay in memory. Each means something only if its `Shading` says that it is
 /// apart.
@@ -16,12 +20,10 @@ pub(super) struct Apart<'a, R> {
 }
 
 impl<'a, R: Register> Apart<'a, R> {
-    const PLANES: usize = SPARE_PLANES / 2;
-
     #[inline(always)]
     pub(super) fn new(tile: &Tile<'a, R>, side: usize) -> Self {
         let [ambient, highlight, highlight_alpha, _] =
-            sum_planes(Plane::FIRST.plus(side * Self::PLANES));
+            sum_planes(Plane::FIRST.plus(side * APART_PLANES));
         Self { slots: Slots(tile.spare()), ambient, highlight, highlight_alpha }
     }
 
@@ -39,7 +41,7 @@ impl<'a, R: Register> Apart<'a, R> {
 }
 
 /// In a tile, `lit` and the sums that are apart take this many planes.
-pub(crate) const SUM_PLANES: usize = 3 + SPARE_PLANES / 2;
+pub(crate) const SUM_PLANES: usize = 3 + APART_PLANES;
 
 /// The first plane of `lit`, the ambient light, the highlight and its alpha.
 #[inline(always)]
@@ -52,6 +54,5 @@ pub(super) struct Lit<'a, R> {
     pub(super) group: &'a Group<'a, R>,
     pub(super) lit: Vec3<Pair<R>>,
     pub(super) apart: Apart<'a, R>,
-    /// What follows the normal in a row.
-    pub(super) word: Pair<R>,
+    pub(super) unlit: &'a Unlit,
 }

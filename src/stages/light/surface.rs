@@ -3,7 +3,8 @@
 //! Leaving a light out stands for adding zero to each lane, so a vertex gets the same bits whether
 //! or not its neighbours let that happen.
 
-use super::shading::{Reflected, Shading};
+use super::reflected::{Reflected, Unlit};
+use super::shading::Shading;
 use super::shape::Shape;
 use super::sums::Apart;
 use crate::math::Vec3;
@@ -22,7 +23,7 @@ use crate::terms::{cone, power};
 pub(super) struct Surface<'a, R: Register> {
     shape: Shape,
     state: &'a State,
-    sides: [&'a Shading<'a>; 2],
+    sides: [&'a Shading; 2],
     /// Whose highlight it computes.
     side: &'a Side,
     /// A general copy also serves a pass that has no highlight.
@@ -65,8 +66,9 @@ impl<'a, R: Register> Surface<'a, R> {
     pub(super) fn new(
         shape: Shape,
         state: &'a State,
-        sides: [&'a Shading<'a>; 2],
-        &Shading { side, highlight, .. }: &Shading<'a>,
+        sides: [&'a Shading; 2],
+        unlit: [&Unlit; 2],
+        (side, highlight): (&'a Side, Highlight),
         &Framed { position, raw_normal: raw, .. }: &Framed<Pair<R>>,
         apart: [Apart<'a, R>; 2],
     ) -> Self {
@@ -74,8 +76,11 @@ impl<'a, R: Register> Surface<'a, R> {
         let (is_blinn, zero) =
             (shape.highlight == Highlight::Blinn, Vec3([Pair::<R>::splat(0.0); 3]));
         let shines = if is_general { highlight != Highlight::None } else { shape.shines() };
-        let is_local = has_points && state.setting.viewer.is_point();
-        let has_halfway = is_blinn && !is_local && !(is_general && side.shows_without_a_normal());
+        let is_local = has_points && state.traits.has_local_viewer;
+        // Neither the base nor the facing test of such a highlight hides that of a zero normal.
+        let needs_sight =
+            is_general && side.power.shows_everywhere() && side.traits.shines_from_behind;
+        let has_halfway = is_blinn && !is_local && !needs_sight;
 
         let raw = if is_general && !shape.two_sided && sides[0].is_back { -raw } else { raw };
         let sight = match shines && !shape.is_lone && has_points {
@@ -83,7 +88,7 @@ impl<'a, R: Register> Surface<'a, R> {
             false => Sight { vector: zero, exists: zero.0[0].gt(zero.0[0]), squared: zero.0[0] },
         };
         let normal = normal(raw, shape.normals(state));
-        let lit = each!(i < 2 => if i == 0 || shape.two_sided { sides[i].start(shape, &apart[i]) } else { zero });
+        let lit = each!(i < 2 => if i == 0 || shape.two_sided { sides[i].start(shape, unlit[i], &apart[i]) } else { zero });
         Self {
             shape,
             state,
@@ -305,7 +310,7 @@ fn sight<L: Lanes<Scalar = f32>>(
     raw_normal: Vec3<L>,
 ) -> Sight<L> {
     let (viewer, is_local) =
-        (Vec3::uniform(state.viewer.as_array()), state.setting.viewer.is_point());
+        (Vec3::uniform(state.viewer.as_array()), state.traits.has_local_viewer);
     let to_viewer = if is_local { viewer - position } else { viewer };
     match shape.highlight == Highlight::Blinn {
         true => Sight::blinn(to_viewer, raw_normal, !is_local),

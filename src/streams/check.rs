@@ -1,34 +1,9 @@
-//! Checking each stream as it is added to a call.
-//!
-//! There the compiler usually knows its format, and the check costs next to nothing.
+//! Whether a view suits its place in a call.
 
 use super::format::{Format, Handling};
 use super::view::{Storage, View};
 use crate::error::Error;
-use crate::stream::{Content, Stream, StreamSet};
-
-/// What is known of the streams that have been added.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Survey {
-    pub(super) present: StreamSet,
-    /// One of them had a fault, or another length than the rest. It may since have been replaced.
-    pub(super) doubtful: bool,
-    pub(super) len: Option<usize>,
-}
-
-impl Survey {
-    #[inline(always)]
-    pub(super) fn add<Access: Copy>(&mut self, stream: Stream, view: &View<'_, Access>) {
-        self.present = self.present.with(stream);
-        self.len = self.len.or(view.len());
-        self.doubtful |= check(stream, stream.content(), view, self.len.unwrap_or(0)).is_err();
-    }
-
-    pub(super) fn split_at(self, index: usize) -> (Self, Self) {
-        let (head, tail) = self.len.map(|len| (len.min(index), len.saturating_sub(index))).unzip();
-        (Self { len: head, ..self }, Self { len: tail, ..self })
-    }
-}
+use crate::stream::{Content, Stream};
 
 /// Whether a view has a sound layout, `expected` elements, and a format that suits its content.
 #[inline(always)]

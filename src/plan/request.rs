@@ -1,0 +1,61 @@
+//! All that a plan depends on.
+
+use crate::simd::Backend;
+use crate::state::{LightTraits, SceneTraits, SideTraits, State};
+use crate::streams::{Call, Signature};
+
+/// Equal keys stand for equal requests.
+pub(super) type Key = [u64; 7];
+
+/// A planner sees nothing else, so a plan serves every call that makes the same request.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Request {
+    /// The front and the back.
+    pub(super) sides: [SideTraits; 2],
+    pub(super) lights: LightTraits,
+    pub(super) scene: SceneTraits,
+    pub(super) streams: Signature,
+    /// The vertices do not fill a register.
+    pub(super) is_short: bool,
+    pub(super) wants_summary: bool,
+    /// The backend has no light loop for two sides.
+    pub(super) is_fallback: bool,
+}
+
+impl Request {
+    #[inline(always)]
+    pub(super) fn new(
+        state: &State,
+        backend: Backend,
+        call: &Call<'_>,
+        wants_summary: bool,
+    ) -> Self {
+        Self {
+            sides: [state.front.traits, state.back().traits],
+            lights: state.lights.traits,
+            scene: state.traits,
+            streams: call.signature(),
+            is_short: call.len() < backend.lanes(),
+            wants_summary,
+            is_fallback: backend.is_fallback(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn key(self) -> Key {
+        let Self {
+            sides: [front, back],
+            lights,
+            scene,
+            streams,
+            is_short,
+            wants_summary,
+            is_fallback,
+        } = self;
+        let flags =
+            u32::from(is_short) | u32::from(wants_summary) << 1 | u32::from(is_fallback) << 2;
+        let rest = u64::from(lights.word()) | u64::from(flags) << 32;
+        let [formats, handlings, routes] = streams.words();
+        [front.word(), back.word(), scene.word(), formats, handlings, routes, rest]
+    }
+}
