@@ -37,7 +37,8 @@ impl Planner<'_> {
     }
 
     fn finish_color(&mut self, side: &mut Shading, to: Layout, tint: Encoding, may_write: bool) {
-        let own = match side.replaced[Term::Diffuse as usize] {
+        let is_replaced = side.replaced[Term::Diffuse as usize];
+        let own = match is_replaced {
             true => Number::One,
             false => Number::Alpha { is_back: side.is_back, settles: false },
         };
@@ -51,7 +52,7 @@ impl Planner<'_> {
                 if !side.is_back && self.stream(Stream::Fog).is_some_and(is_alpha) {
                     (side.alpha, self.fog_is_written) = (Alpha::new(1.0, self.fog), true);
                 } else if !(side.is_tinted && matches!(tint, Encoding::Bytes { .. })) {
-                    (side.alpha, side.has_own_alpha) = (Alpha::new(1.0, tinted), true);
+                    (side.alpha, side.has_own_alpha) = (Alpha::new(1.0, tinted), !is_replaced);
                 }
                 side.color.plane = self.words(to, may_write);
             }

@@ -9,7 +9,7 @@ use crate::stages::geometry::{planar_normals, planar_positions};
 use crate::state::{NormalMatrix, Pose};
 use crate::stream::{Content, Stream};
 use crate::streams::{
-    Call, Elements, Exclusive, Input, Output, Outputs, Planes, Shared, Vertices, check_pair,
+    Call, Exclusive, Input, Output, Outputs, Planes, Shared, Vertices, check_pair,
 };
 
 /// A matrix, ready to transform normals or positions on the same buffers and backends as a
@@ -81,8 +81,7 @@ impl Transform {
             && to.format().channels() == 3 + usize::from(stream == Stream::Positions);
         if fills_planes
             && len >= MAX_LANES
-            && let (Elements::Planes(from), Elements::Planes(to)) =
-                (from.elements(&(0..len)), to.elements(&(0..len)))
+            && let Some((from, to)) = from.planes().zip(to.planes())
         {
             self.backend.run(Planar { matrix: &self.matrix, from, to });
             return Ok(());

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::tile::{Plane, Tile};
 use crate::math::Vec3;
 use crate::simd::{Register, each};
-use crate::streams::{Elements, Format, Shared, Strip, View};
+use crate::streams::{Format, Shared, View};
 
 /// Decodes the first `channels` of each element into the planes from `to`. An 8-bit colour stays
 /// packed in one plane.
@@ -17,42 +17,46 @@ pub(crate) fn fetch<R: Register>(
     to: Plane,
     channels: usize,
 ) {
-    let format = from.format();
-    match from.elements(range) {
-        Elements::Strip(strip) => match format {
-            Format::F32x4 | Format::Homogeneous if channels == 4 => {
-                floats::<R, 4, 16, 16>(tile, strip, to)
-            }
-            Format::F32x3 | Format::F32x4 | Format::Homogeneous => {
-                floats::<R, 3, 12, 16>(tile, strip, to)
-            }
-            Format::F32 | Format::Rgba8 | Format::Bgra8 => words(tile, strip, to),
-            Format::Snorm8x3 => snorm8(tile, strip, to),
-            Format::Snorm16x3 | Format::Sint16x3 => {
-                int16(tile, strip, to, format == Format::Snorm16x3)
-            }
-            Format::U8 => unreachable!("it is for outputs only"),
-        },
-        Elements::Planes(from) => {
-            (0..channels).for_each(|channel| words(tile, from.strip(channel), to.plus(channel)))
+    if let Some(value) = from.constant_value() {
+        return super::channels::fill(tile, to, &value[..channels]);
+    } else if from.planes().is_some() {
+        return (0..channels).for_each(|plane| words(tile, from, range, plane, to.plus(plane)));
+    }
+    match from.format() {
+        Format::F32x4 | Format::Homogeneous if channels == 4 => {
+            floats::<R, 4, 16, 16>(tile, from, range, 0, to)
         }
-        Elements::Constant(value) => super::channels::fill(tile, to, &value[..channels]),
+        Format::F32x3 | Format::F32x4 | Format::Homogeneous => {
+            floats::<R, 3, 12, 16>(tile, from, range, 0, to)
+        }
+        Format::F32 | Format::Rgba8 | Format::Bgra8 => words(tile, from, range, 0, to),
+        Format::Snorm8x3 => snorm8(tile, from, range, to),
+        Format::Snorm16x3 | Format::Sint16x3 => int16(tile, from, range, to),
+        Format::U8 => unreachable!("it is for outputs only"),
     }
 }
 
 #[inline(never)]
-fn words<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) {
-    floats::<R, 1, 4, 4>(tile, strip, to);
+fn words<R: Register>(
+    tile: &Tile<'_, R>,
+    from: &View<'_, Shared>,
+    range: &Range<usize>,
+    plane: usize,
+    to: Plane,
+) {
+    floats::<R, 1, 4, 4>(tile, from, range, plane, to);
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
     tile: &Tile<'_, R>,
-    strip: Strip<'_, Shared>,
+    from: &View<'_, Shared>,
+    range: &Range<usize>,
+    plane: usize,
     to: Plane,
 ) {
     entered!({
-        strip.read::<R, BYTES, ROW, _>(
+        from.strip(range, plane).read::<R, BYTES, ROW, _>(
             tile.all(),
             #[inline(always)]
             |slot, words| slot.store(to, each!(i < N => words[i])),
@@ -103,9 +107,14 @@ impl Byte {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn snorm8<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) {
+fn snorm8<R: Register>(
+    tile: &Tile<'_, R>,
+    from: &View<'_, Shared>,
+    range: &Range<usize>,
+    to: Plane,
+) {
     entered!({
-        strip.read::<R, 3, 4, _>(
+        from.strip(range, 0).read::<R, 3, 4, _>(
             tile.all(),
             #[inline(always)]
             |slot, [word, ..]| {
@@ -116,9 +125,15 @@ fn snorm8<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane) 
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn int16<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Shared>, to: Plane, is_snorm: bool) {
+fn int16<R: Register>(
+    tile: &Tile<'_, R>,
+    from: &View<'_, Shared>,
+    range: &Range<usize>,
+    to: Plane,
+) {
     entered!({
-        strip.read::<R, 6, 8, _>(
+        let is_snorm = from.format() == Format::Snorm16x3;
+        from.strip(range, 0).read::<R, 6, 8, _>(
             tile.all(),
             #[inline(always)]
             |slot, words| {

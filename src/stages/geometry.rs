@@ -142,7 +142,7 @@ impl Sink<()> {
     ) -> Sink<Writer<'a, R, 16>> {
         match (self, view) {
             (Self::Tile(plane), _) => Sink::Tile(plane),
-            (Self::Caller(()), Some(view)) => Sink::Caller(view.strip(range).writer()),
+            (Self::Caller(()), Some(view)) => Sink::Caller(view.strip(range, 0).writer()),
             _ => Sink::Nowhere,
         }
     }
@@ -183,7 +183,7 @@ pub(crate) fn clip<R: Register>(
         let to_window = to.window.writer::<R>(call.output(Stream::WindowPositions), range);
         let to_codes = call.output(Stream::ClipCodes).map(
             #[inline(always)]
-            |codes| codes.strip(range).writer::<R, 1>(),
+            |codes| codes.strip(range, 0).writer::<R, 1>(),
         );
         let (mut all, mut any) = (R::splat_bits(ClipSummary::EMPTY.all.into()), R::splat(0.0));
         for (index, slot) in tile.all().enumerate() {

@@ -24,15 +24,12 @@ pub(crate) struct Group<'a, R> {
 pub(super) fn groups<'a, R: Register>(
     tile: &Tile<'a, R>,
     streams: &'a Unstaged<'a>,
-    &Range { start, end }: &Range<usize>,
+    range: &Range<usize>,
 ) -> impl Iterator<Item = Group<'a, R>> {
-    let spans = streams.spans(end);
+    let mut spans = streams.spans(range, tile.has_odd_slots());
     tile.pairs().map(
         #[inline(always)]
-        move |indices| Group {
-            slots: Slots(indices.1),
-            span: spans.at(each!(i < 2 => start + indices.0[i] * R::LANES)),
-        },
+        move |slots| Group { slots: Slots(slots), span: spans() },
     )
 }
 

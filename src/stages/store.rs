@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::tile::{Plane, Slot, Tile};
 use crate::simd::{Register, each};
-use crate::streams::{Elements, Exclusive, Strip, View};
+use crate::streams::{Exclusive, View};
 
 /// One channel: a plane, or the same value for every vertex.
 #[derive(Clone, Copy, Debug)]
@@ -32,36 +32,45 @@ pub(crate) fn floats<R: Register>(
     channels: usize,
     from: [Plane; 2],
 ) {
-    match (to.elements(range), channels) {
-        (Elements::Strip(strip), 3) => some_floats::<R, 3, 12>(tile, strip, from),
-        (Elements::Strip(strip), 4) => some_floats::<R, 4, 16>(tile, strip, from),
-        (Elements::Strip(strip), _) => words(tile, strip, from[0]),
-        (Elements::Planes(planes), _) => {
-            for channel in 0..channels {
+    match channels {
+        _ if to.planes().is_some() => {
+            for plane in 0..channels {
                 words(
                     tile,
-                    planes.strip(channel),
-                    if channel == 3 { from[1] } else { from[0].plus(channel) },
+                    to,
+                    range,
+                    plane,
+                    if plane == 3 { from[1] } else { from[0].plus(plane) },
                 );
             }
         }
-        (Elements::Constant(_), _) => unreachable!("no output is a constant"),
+        3 => some_floats::<R, 3, 12>(tile, to, range, 0, from),
+        4 => some_floats::<R, 4, 16>(tile, to, range, 0, from),
+        _ => words(tile, to, range, 0, from[0]),
     }
 }
 
 #[inline(never)]
-fn words<R: Register>(tile: &Tile<'_, R>, strip: Strip<'_, Exclusive>, from: Plane) {
-    some_floats::<R, 1, 4>(tile, strip, [from; 2]);
+fn words<R: Register>(
+    tile: &Tile<'_, R>,
+    to: &View<'_, Exclusive>,
+    range: &Range<usize>,
+    plane: usize,
+    from: Plane,
+) {
+    some_floats::<R, 1, 4>(tile, to, range, plane, [from; 2]);
 }
 
 #[inline(always)]
 fn some_floats<R: Register, const N: usize, const BYTES: usize>(
     tile: &Tile<'_, R>,
-    strip: Strip<'_, Exclusive>,
+    to: &View<'_, Exclusive>,
+    range: &Range<usize>,
+    plane: usize,
     from: [Plane; 2],
 ) {
     entered!({
-        let writer = strip.writer::<R, BYTES>();
+        let writer = to.strip(range, plane).writer::<R, BYTES>();
         for (index, slot) in tile.all().enumerate() {
             writer.write(index, each!(i < 4 => channel(slot, from, i % N)));
         }
@@ -93,7 +102,7 @@ pub(crate) fn bytes<R: Register>(
     from: Plane,
 ) {
     entered!({
-        let writer = to.strip(range).writer::<R, 1>();
+        let writer = to.strip(range, 0).writer::<R, 1>();
         for (index, slot) in tile.all().enumerate() {
             writer.write(index, [R::pack_unorm8([slot.get(from); 4], false); 4]);
         }

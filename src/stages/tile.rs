@@ -120,23 +120,26 @@ impl<'a, R: Register> Tile<'a, R> {
         each!(i < 2 => unsafe { Slot::new(self.first.sub((i + 1) * SPARE_PLANES)) })
     }
 
-    /// Each slot with the next, and their indices. If their number is odd, the first is paired with
-    /// itself.
     #[inline(always)]
-    pub(crate) fn pairs(
-        &self,
-    ) -> impl Iterator<Item = ([usize; 2], [Slot<'a, R>; 2])> + use<'a, R> {
-        let (first, planes, slots) = (self.first, self.planes, self.slots);
+    pub(crate) fn has_odd_slots(&self) -> bool {
+        self.slots % 2 == 1
+    }
+
+    /// Each slot with the next. If their number is odd, the first is paired with itself.
+    #[inline(always)]
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = [Slot<'a, R>; 2]> + use<'a, R> {
+        let (first, planes, pairs) = (self.first.as_ptr(), self.planes, self.slots.div_ceil(2));
+        let mut next =
+            [first, if self.has_odd_slots() { first } else { first.wrapping_add(planes) }];
         // SAFETY: see the type.
-        unsafe { core::hint::assert_unchecked(slots > 0) };
-        let mut indices = [0, (slots - 1) % 2];
-        core::iter::from_fn(
+        unsafe { core::hint::assert_unchecked(pairs > 0) };
+        (0..pairs).map(
             #[inline(always)]
-            move || {
-                let pair = (indices[1] < slots).then_some(indices)?;
-                indices = [pair[1] + 1, pair[1] + 2];
-                // SAFETY: each is the start of one of the slots.
-                Some((pair, each!(i < 2 => unsafe { Slot::new(first.add(pair[i] * planes)) })))
+            move |_| {
+                let pair = next;
+                next = each!(i < 2 => pair[1].wrapping_add((i + 1) * planes));
+                // SAFETY: each is the start of one of the slots, and the last pair ends with the last.
+                each!(i < 2 => unsafe { Slot::new(NonNull::new_unchecked(pair[i])) })
             },
         )
     }

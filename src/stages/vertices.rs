@@ -38,7 +38,7 @@ pub(super) struct Framed<L> {
 
 impl<'a> Vertices<'a> {
     #[inline(always)]
-    pub(crate) fn new(state: &'a State, call: &'a Call<'a>, sources: &'a Sources) -> Self {
+    pub(crate) fn new(state: &'a State, call: &Call<'a>, sources: &'a Sources) -> Self {
         Self { state, streams: Unstaged::new(call, sources.reached), sources }
     }
 

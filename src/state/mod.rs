@@ -22,7 +22,7 @@ pub(crate) use self::traits::{
 };
 use crate::math::matrix::Matrix4;
 use crate::scene::{Fog, Highlight, Light, Material, Normals, Place, Projection, Scene, Setting};
-use crate::simd::Quad;
+use crate::simd::{Quad, cold};
 use crate::terms::color::limits;
 use crate::terms::fog::FogConstants;
 
@@ -110,7 +110,11 @@ impl State {
         let is_taken = self.may_be_upright() && self.frame.set_if_upright(model, normals);
         if is_taken {
             (self.pose.model, self.pose.normal_matrix) = (*model, None);
-            self.traits.is_projective = false;
+            // A store of this byte would hold up the next call's load of the whole word.
+            if self.traits.is_projective {
+                cold();
+                self.traits.is_projective = false;
+            }
             self.follow_frame(unit);
         }
         is_taken

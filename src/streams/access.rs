@@ -9,22 +9,14 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::format::Format;
 use super::view::{Exclusive, Shared, Storage, View};
 use super::words::{Addresses, WIDEST_ROW_STRIDE};
 use crate::simd::{Register, each};
 
-pub(crate) enum Elements<'a, Access> {
-    Planes(Planes<'a, Access>),
-    Strip(Strip<'a, Access>),
-    Constant([f32; 4]),
-}
-
-/// One or more valid floats in each of the first `channels` planes.
+/// `count` valid floats in each plane that is not null.
 #[derive(Clone, Copy)]
 pub(crate) struct Planes<'a, Access> {
     planes: &'a [*mut f32; 4],
-    start: usize,
     count: usize,
     access: PhantomData<Access>,
 }
@@ -34,37 +26,48 @@ pub(crate) struct Planes<'a, Access> {
 pub(crate) struct Strip<'a, Access> {
     first: *mut u8,
     stride: usize,
-    format: Format,
+    /// Of an element, in bytes.
+    size: usize,
     count: usize,
     view: PhantomData<&'a Access>,
 }
 
 impl<Access: Copy> View<'_, Access> {
-    /// Those of the vertices in `range`, which is not empty.
+    /// Those of the vertices in `range`, which is not empty. If it is planar, they are the floats of one
+    /// `plane`.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn elements(&self, &Range { start, end }: &Range<usize>) -> Elements<'_, Access> {
-        let count = end.wrapping_sub(start);
-        let is_within = start < end && self.len().is_some_and(|len| end <= len);
-        match *self.storage() {
-            Storage::Interleaved { first, stride } if is_within => {
-                let (first, format) = (first.wrapping_add(start * stride), self.format());
-                Elements::Strip(Strip { first, stride, format, count, view: PhantomData })
+    pub(crate) fn strip(
+        &self,
+        &Range { start, end }: &Range<usize>,
+        plane: usize,
+    ) -> Strip<'_, Access> {
+        let (first, stride, size) = match *self.storage() {
+            Storage::Interleaved { first, stride, end, size } if end <= size => {
+                (first, stride, self.format().size())
             }
-            Storage::Planar(ref planes) if is_within => {
-                Elements::Planes(Planes { planes, start, count, access: PhantomData })
-            }
-            Storage::Constant(value) => Elements::Constant(value),
+            Storage::Planar(ref planes) if !planes[plane].is_null() => (planes[plane].cast(), 4, 4),
             _ => unreachable!("a call's streams are checked"),
+        };
+        assert!(start < end && self.len().is_some_and(|len| end <= len));
+        Strip {
+            first: first.wrapping_add(start * stride),
+            stride,
+            size,
+            count: end - start,
+            view: PhantomData,
         }
     }
 
-    /// The same, of a stream that is known to be interleaved.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn strip(&self, range: &Range<usize>) -> Strip<'_, Access> {
-        let Elements::Strip(strip) = self.elements(range) else {
-            unreachable!("it is interleaved")
-        };
-        strip
+    /// All its planes, if it is planar.
+    #[inline(always)]
+    pub(crate) fn planes(&self) -> Option<Planes<'_, Access>> {
+        let Storage::Planar(planes) = self.storage() else { return None };
+        Some(Planes { planes, count: self.len()?, access: PhantomData })
+    }
+
+    #[inline(always)]
+    pub(crate) fn constant_value(&self) -> Option<&[f32; 4]> {
+        if let Storage::Constant(value) = self.storage() { Some(value) } else { None }
     }
 
     /// The address and the stride of a vertex's element, if it is worth prefetching. The address
@@ -72,7 +75,7 @@ impl<Access: Copy> View<'_, Access> {
     #[inline]
     pub(crate) fn address(&self, vertex: usize) -> Option<(*const u8, usize)> {
         match *self.storage() {
-            Storage::Interleaved { first, stride } if stride <= 2 * WIDEST_ROW_STRIDE => {
+            Storage::Interleaved { first, stride, .. } if stride <= 2 * WIDEST_ROW_STRIDE => {
                 Some((first.wrapping_add(vertex * stride).cast_const(), stride))
             }
             _ => None,
@@ -80,19 +83,11 @@ impl<Access: Copy> View<'_, Access> {
     }
 }
 
-impl<'a, Access> Planes<'a, Access> {
+impl<Access> Planes<'_, Access> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn firsts<const N: usize>(&self) -> [*mut f32; N] {
         assert!(!self.planes[N - 1].is_null());
-        each!(i < N => self.planes[i].wrapping_add(self.start))
-    }
-
-    /// One of them, as elements that are a float each.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn strip(&self, plane: usize) -> Strip<'a, Access> {
-        assert!(!self.planes[plane].is_null());
-        let first = self.planes[plane].wrapping_add(self.start).cast();
-        Strip { first, stride: 4, format: Format::F32, count: self.count, view: PhantomData }
+        each!(i < N => self.planes[i])
     }
 }
 
@@ -145,8 +140,8 @@ impl<Access> Strip<'_, Access> {
         slots: impl Iterator<Item = Slot>,
         take: impl Fn(Slot, [R; 4]),
     ) {
-        let Self { first, stride, format, count, .. } = self;
-        assert!(BYTES <= format.size());
+        let Self { first, stride, size, count, .. } = self;
+        assert!(BYTES <= size);
         let (addresses, slots) = (Addresses::new::<R>(first, stride, count), slots.enumerate());
         if count >= R::LANES && stride == BYTES && (BYTES == 4 || BYTES == 12 && R::SPLITS_TRIPLES)
         {
@@ -178,8 +173,8 @@ impl<'a> Strip<'a, Exclusive> {
     /// For the first 1, 4, 12 or 16 bytes of each element.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn writer<R: Register, const BYTES: usize>(self) -> Writer<'a, R, BYTES> {
-        let Self { first, stride, format, count, .. } = self;
-        assert!(BYTES <= format.size());
+        let Self { first, stride, size, count, .. } = self;
+        assert!(BYTES <= size);
         let is_packed = stride == BYTES && count >= R::LANES;
         Writer {
             addresses: Addresses::new::<R>(first, stride, count),

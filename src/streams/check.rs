@@ -1,7 +1,7 @@
 //! Whether a view suits its place in a call.
 
 use super::format::{Format, Handling};
-use super::view::{Storage, View};
+use super::view::View;
 use crate::error::Error;
 use crate::stream::{Content, Stream};
 
@@ -15,7 +15,7 @@ pub(super) fn check<Access: Copy>(
 ) -> Result<(), Error> {
     use Format::{Bgra8, F32, F32x3, F32x4, Homogeneous, Rgba8, Sint16x3, Snorm8x3, Snorm16x3, U8};
 
-    if let Storage::Flawed(flaw) = *view.storage() {
+    if let Some(flaw) = view.flaw() {
         return Err(Error::Layout { stream, flaw });
     }
     if let Some(len) = view.len().filter(|&len| len != expected) {

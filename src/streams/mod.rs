@@ -17,7 +17,7 @@ mod view;
 mod views;
 mod words;
 
-pub(crate) use access::{Elements, Planes, Strip, Writer};
+pub(crate) use access::{Planes, Writer};
 pub(crate) use call::{Call, check_pair};
 pub(crate) use format::Handling;
 pub use format::{Field, FieldOr, Format};

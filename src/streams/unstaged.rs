@@ -4,10 +4,13 @@
 
 use core::hint::unreachable_unchecked;
 use core::marker::PhantomData;
+use core::ops::Range;
 
 use bytemuck::{cast, cast_slice};
 
 use super::call::Call;
+use super::input::Vertices;
+use super::outputs::Outputs;
 use super::signature::{Nibbles, Route};
 use super::view::{Shared, Storage, View};
 use super::words::load;
@@ -17,25 +20,48 @@ use crate::stream::Stream;
 /// A call, and those of its streams that the light loop reaches without a tile.
 #[derive(Clone, Copy)]
 pub(crate) struct Unstaged<'a> {
-    call: &'a Call<'a>,
+    vertices: &'a Vertices<'a>,
+    outputs: &'a Outputs<'a>,
+    fourth: *const u8,
+    len: usize,
     /// Some of those in the call's signature.
     routes: Nibbles,
 }
 
 impl<'a> Unstaged<'a> {
     #[inline(always)]
-    pub(crate) fn new(call: &'a Call<'a>, reached: Nibbles) -> Self {
-        Self { call, routes: call.signature().routes().within(reached) }
+    pub(crate) fn new(call: &Call<'a>, reached: Nibbles) -> Self {
+        let &Call { vertices, outputs, fourth, .. } = call;
+        Self {
+            vertices,
+            outputs,
+            fourth,
+            len: call.len(),
+            routes: call.signature().routes().within(reached),
+        }
     }
 
+    /// Returns a function that gives each span of `range` in turn. A register that would pass its end
+    /// steps back, and ends there. If the first is `lone`, both its registers are the same.
+    ///
     /// # Panics
-    /// If it reaches a stream, and the call does not fill a register or has no such vertex as
-    /// `end − 1`.
+    /// If it reaches a stream, and the call does not fill a register or ends before the range.
     #[inline(always)]
-    pub(crate) fn spans<R: Register>(&self, end: usize) -> Spans<'_, R> {
-        let end = end.max(R::LANES);
-        assert!(end <= self.call.len() || self.routes == Nibbles::default());
-        Spans { streams: self, last: end - R::LANES, lanes: PhantomData }
+    pub(crate) fn spans<'s, R: Register>(
+        &'s self,
+        range: &Range<usize>,
+        lone: bool,
+    ) -> impl FnMut() -> Span<'s, R> + use<'s, 'a, R> {
+        let end = range.end.max(R::LANES);
+        assert!(end <= self.len || self.routes == Nibbles::default());
+        let (last, mut next) =
+            (end - R::LANES, [range.start, range.start + if lone { 0 } else { R::LANES }]);
+        #[inline(always)]
+        move || {
+            let starts = each!(i < 2 => next[i].min(last));
+            next = [starts[1] + R::LANES, starts[1] + 2 * R::LANES];
+            Span { streams: self, starts, lanes: PhantomData }
+        }
     }
 
     /// # Safety
@@ -45,8 +71,8 @@ impl<'a> Unstaged<'a> {
         // SAFETY: passed on from the caller.
         unsafe {
             match stream.is_output() {
-                true => self.call.outputs.views.get_unchecked(stream).as_shared(),
-                false => self.call.vertices.0.get_unchecked(stream),
+                true => self.outputs.views.get_unchecked(stream).as_shared(),
+                false => self.vertices.0.get_unchecked(stream),
             }
         }
     }
@@ -59,7 +85,7 @@ impl<'a> Unstaged<'a> {
     unsafe fn interleaved(&self, stream: Stream) -> (*mut u8, usize) {
         // SAFETY: passed on from the caller.
         unsafe {
-            let Storage::Interleaved { first, stride } = *self.view(stream).storage() else {
+            let Storage::Interleaved { first, stride, .. } = *self.view(stream).storage() else {
                 unreachable_unchecked()
             };
             (first, stride)
@@ -80,24 +106,6 @@ impl<'a> Unstaged<'a> {
                 _ => unreachable_unchecked(),
             }
         })
-    }
-}
-
-/// Some of a call's first vertices. They fill a register, unless no stream is reached.
-#[derive(Clone, Copy)]
-pub(crate) struct Spans<'a, R> {
-    streams: &'a Unstaged<'a>,
-    /// Where a register starts that ends with them.
-    last: usize,
-    lanes: PhantomData<R>,
-}
-
-impl<'a, R: Register> Spans<'a, R> {
-    /// A register that would pass the end steps back, and ends there.
-    #[inline(always)]
-    pub(crate) fn at(&self, starts: [usize; 2]) -> Span<'a, R> {
-        let starts = each!(i < 2 => starts[i].min(self.last));
-        Span { streams: self.streams, starts, lanes: PhantomData }
     }
 }
 
@@ -136,7 +144,7 @@ impl<R: Register> Span<'_, R> {
             unsafe {
                 let (first, stride) = self.streams.interleaved(stream);
                 let [a, b] = each!(i < 2 => first.add(self.starts[i] * stride));
-                scatter(&values[0].0, a, b, stride);
+                scatter(&{ values[0].0 }, a, b, stride);
             }
         } else {
             return false;
@@ -152,7 +160,7 @@ impl<R: Register> Span<'_, R> {
         }
         // SAFETY: rows are interleaved.
         let (first, stride) = unsafe { self.streams.interleaved(stream) };
-        let fourth = if stream == Stream::Normals { self.streams.call.fourth } else { first };
+        let fourth = if stream == Stream::Normals { self.streams.fourth } else { first };
         let [a, b] = each!(i < 2 => {
             let start = first.wrapping_add(self.starts[i] * stride);
             let next = |quad: *mut u8| quad.wrapping_add(4 * stride);

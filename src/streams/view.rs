@@ -2,7 +2,7 @@
 //!
 //! Raw pointers are what let one borrow be both read and written, let interleaved fields go to
 //! different threads, and let C's pointers overlap. In return this file keeps one rule: a view
-//! that is not flawed has `len` valid elements for `'a`, and they are writable if it is
+//! that has no [flaw](View::flaw) has `len` valid elements for `'a`, and they are writable if it is
 //! [`Exclusive`].
 
 #![allow(unsafe_code)]
@@ -12,7 +12,7 @@ use core::ptr::null_mut;
 
 use super::format::{Field, Format, Handling};
 use crate::error::Flaw;
-use crate::simd::{cold, each};
+use crate::simd::each;
 
 /// The size that is assumed of memory that Rust does not own.
 const LARGEST_BUFFER: usize = isize::MAX as usize;
@@ -32,6 +32,9 @@ pub(super) enum Storage {
     Interleaved {
         first: *mut u8,
         stride: usize,
+        /// Where the last element ends in the buffer. It is a flaw if that is past `size`.
+        end: usize,
+        size: usize,
     },
     /// One value for every vertex.
     Constant([f32; 4]),
@@ -128,6 +131,17 @@ impl<Access: Copy> View<'_, Access> {
         &self.storage
     }
 
+    #[inline(always)]
+    pub(super) fn flaw(&self) -> Option<Flaw> {
+        match self.storage {
+            Storage::Interleaved { end, size, .. } if end > size => {
+                Some(Flaw::PastEnd { end, len: size })
+            }
+            Storage::Flawed(flaw) => Some(flaw),
+            _ => None,
+        }
+    }
+
     /// `None` for a constant, which fits any length.
     #[inline(always)]
     pub(super) fn len(&self) -> Option<usize> {
@@ -145,8 +159,8 @@ impl<Access: Copy> View<'_, Access> {
     pub(super) fn follows(&self, other: &Self, offset: usize) -> bool {
         match (self.storage, other.storage) {
             (
-                Storage::Interleaved { first, stride },
-                Storage::Interleaved { first: before, stride: same },
+                Storage::Interleaved { first, stride, .. },
+                Storage::Interleaved { first: before, stride: same, .. },
             ) => (first, stride) == (before.wrapping_add(offset), same),
             _ => false,
         }
@@ -167,7 +181,9 @@ impl<Access: Copy> View<'_, Access> {
             Storage::Planar(planes) => Storage::Planar(
                 planes.map(|plane| if plane.is_null() { plane } else { plane.wrapping_add(index) }),
             ),
-            Storage::Interleaved { first, stride } => Storage::Interleaved {
+            Storage::Interleaved { first, stride, end, size } => Storage::Interleaved {
+                end,
+                size,
                 first: first.wrapping_add(index.wrapping_mul(stride)),
                 stride,
             },
@@ -220,16 +236,13 @@ impl<'a, Access: Copy> Memory<'a, Access> {
     #[inline(always)]
     pub(super) fn view(self, field: Field) -> View<'a, Access> {
         let Self { base, size, stride, count, .. } = self;
-        // The fields of one buffer differ only in the last comparison.
         let last = count.saturating_sub(1).saturating_mul(stride);
-        let room = if count == 0 { usize::MAX } else { size.saturating_sub(last) };
-        if field.end() > room {
-            cold();
-            let end = last.saturating_add(field.end());
-            return View::flawed(Flaw::PastEnd { end, len: size }, count, field);
-        }
-        let first = base.wrapping_add(field.offset);
-        View::new(Storage::Interleaved { first, stride }, count, field)
+        let end = if count == 0 { 0 } else { last.saturating_add(field.end()) };
+        View::new(
+            Storage::Interleaved { first: base.wrapping_add(field.offset), stride, end, size },
+            count,
+            field,
+        )
     }
 
     /// A field that must end within `stride` bytes of `origin`, so that vertices share no byte.

@@ -8,6 +8,7 @@ use crate::stages::tile::Plane;
 use crate::stream::Stream;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum Encoding {
     Bytes {
         is_bgra: bool,

@@ -105,9 +105,7 @@ pub(crate) fn light<R: Register>(lighting: &Lighting, pass: &Pass<'_, R>) {
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn run<R: Register>(lighting: &Lighting, pass: &Pass<'_, R>, shape: Shape) {
-    align_frame();
-    // Otherwise the compiler copies every field to the stack before the loop, which only costs time.
-    let (lighting, pass) = (core::hint::black_box(lighting), core::hint::black_box(pass));
+    let (lighting, pass) = opaque((lighting, pass));
     let (count, apart) = (shape.sides(), each!(side < 2 => Apart::new(&pass.tile, side)));
     let (vertices, sides) = (&pass.vertices, each!(side < 2 => &lighting.sides[side % count]));
     let (lights, state) =
@@ -179,11 +177,13 @@ fn call_finish<R: Register>(
     });
 }
 
-/// Aligns the caller's stack frame to a cache line, which LLVM does not do for spilled registers
+/// Hides where references lead, or the compiler would copy each field to the stack before the loop.
+///
+/// It also aligns the caller's frame to a cache line, which LLVM does not do for spilled registers
 /// alone. They would straddle lines.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn align_frame() {
+fn opaque<T: Copy>(references: T) -> T {
     #[repr(align(64))]
-    struct CacheLine(#[expect(dead_code)] u8);
-    core::hint::black_box(&mut CacheLine(0));
+    struct CacheLine<T>(T);
+    core::hint::black_box(&mut CacheLine(references)).0
 }

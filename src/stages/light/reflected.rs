@@ -3,6 +3,7 @@
 
 use super::shading::Shading;
 use crate::math::matrix::finite;
+use crate::scene::Term;
 use crate::simd::{Quad, each};
 use crate::state::{PreparedLight, State};
 
@@ -42,8 +43,11 @@ impl Reflectance {
             (false, true) => (ambient, emissive),
             (false, false) => (emissive + ambient, Quad::ZERO),
         };
-        let alpha =
-            if shading.has_own_alpha { factors[1].as_array()[3] } else { shading.alpha.factor };
+        let alpha = if shading.has_own_alpha {
+            state.side(shading.is_back).material.colors[Term::Diffuse as usize][3]
+        } else {
+            shading.alpha.factor
+        };
         Self { factors, unlit: Unlit { lit, untinted, alpha } }
     }
 
