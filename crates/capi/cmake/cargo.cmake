@@ -52,10 +52,7 @@ set(lib "${PROJECT_BINARY_DIR}/lib")
 file(MAKE_DIRECTORY "${lib}")
 separate_arguments(cargo_flags NATIVE_COMMAND "${VERTEXLIGHT_CARGO_FLAGS}")
 
-# Rust's archive also exports its runtime, which would replace the program's own `sqrt` and `floor`.
-# So its objects become one, in which every symbol but ours is local.
-separate_arguments(c_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
-set(merge "${CMAKE_C_COMPILER}" ${c_flags} -r -nostdlib -o merged.o "${built}/${VERTEXLIGHT_ARCHIVE}")
+# The archive's objects become one, in which every symbol but ours is local.
 set(pack COMMAND "${CMAKE_COMMAND}" -E remove -f "${lib}/${VERTEXLIGHT_ARCHIVE}"
     COMMAND "${CMAKE_AR}" rcs "${lib}/${VERTEXLIGHT_ARCHIVE}" merged.o)
 if(WIN32)
@@ -63,10 +60,14 @@ if(WIN32)
     set(seal COMMAND "${CMAKE_COMMAND}" -E copy "${built}/${VERTEXLIGHT_ARCHIVE}" "${built}/${VERTEXLIGHT_LINKED}" "${built}/${VERTEXLIGHT_LOADED}" "${lib}")
 else()
     if(APPLE)
-        set(seal COMMAND ${merge} -u _vertexlight_version "-Wl,-exported_symbol,_vertexlight_*" ${pack})
+        separate_arguments(c_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
+        set(seal COMMAND "${CMAKE_C_COMPILER}" ${c_flags} -r -nostdlib -o merged.o "${built}/${VERTEXLIGHT_ARCHIVE}"
+            -u _vertexlight_version "-Wl,-exported_symbol,_vertexlight_*" ${pack})
     else()
-        set(seal COMMAND ${merge} -u vertexlight_version -Wl,--force-group-allocation
-            COMMAND "${CMAKE_OBJCOPY}" --strip-debug -R .llvmbc -R .llvmcmd --wildcard "--keep-global-symbol=vertexlight_*" merged.o ${pack})
+        set(seal COMMAND "${CMAKE_COMMAND}" "-DARCHIVE=${built}/${VERTEXLIGHT_ARCHIVE}" -DOBJECT=merged.o
+            "-DHEADER=${PROJECT_SOURCE_DIR}/crates/capi/include/vertexlight.h" "-DC_COMPILER=${CMAKE_C_COMPILER}"
+            "-DC_FLAGS=${CMAKE_C_FLAGS}" "-DREADELF=${CMAKE_READELF}" "-DOBJCOPY=${CMAKE_OBJCOPY}"
+            -P "${CMAKE_CURRENT_LIST_DIR}/seal.cmake" ${pack})
     endif()
     list(APPEND seal COMMAND "${CMAKE_COMMAND}" -E copy "${built}/${VERTEXLIGHT_LINKED}" "${lib}/${VERTEXLIGHT_LOADED}"
         COMMAND "${CMAKE_COMMAND}" -E create_symlink "${VERTEXLIGHT_LOADED}" "${lib}/${VERTEXLIGHT_LINKED}")
@@ -78,6 +79,6 @@ add_custom_target(vertexlight_cargo
         --target "${target}" --target-dir "${PROJECT_BINARY_DIR}/cargo" --crate-type staticlib,cdylib ${cargo_flags} -- ${link_flags}
     BYPRODUCTS "${built}/${VERTEXLIGHT_ARCHIVE}" VERBATIM)
 set(libraries "${lib}/${VERTEXLIGHT_ARCHIVE}" "${lib}/${VERTEXLIGHT_LINKED}" "${lib}/${VERTEXLIGHT_LOADED}")
-add_custom_command(OUTPUT ${libraries} ${seal} DEPENDS "${built}/${VERTEXLIGHT_ARCHIVE}" VERBATIM)
+add_custom_command(OUTPUT ${libraries} ${seal} DEPENDS "${built}/${VERTEXLIGHT_ARCHIVE}" "${CMAKE_CURRENT_LIST_DIR}/seal.cmake" VERBATIM)
 add_custom_target(vertexlight ALL DEPENDS ${libraries})
 add_dependencies(vertexlight vertexlight_cargo)

@@ -15,6 +15,7 @@ pub mod header;
 pub mod light;
 pub mod material;
 pub mod opengl;
+mod panics;
 pub mod scene;
 pub mod shade;
 pub mod shader;

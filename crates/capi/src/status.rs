@@ -1,5 +1,6 @@
 //! Statuses, their messages, and the checks on what C hands over.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::ffi::c_char;
 use std::fmt::{Arguments, Display};
@@ -83,8 +84,15 @@ pub(super) fn guard(call: impl FnOnce() -> Result) -> vertexlight_status {
     match catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(())) => VERTEXLIGHT_OK,
         Ok(Err(failure)) => failure.0,
-        Err(_) => fail(VERTEXLIGHT_INTERNAL_ERROR, format_args!("the library panicked")).0,
+        Err(payload) => panicked(payload).0,
     }
+}
+
+#[cold]
+fn panicked(payload: Box<dyn Any + Send>) -> Failure {
+    let recorded = payload.downcast_ref::<Failure>().copied();
+    recorded
+        .unwrap_or_else(|| fail(VERTEXLIGHT_INTERNAL_ERROR, format_args!("the library panicked")))
 }
 
 #[cold]
@@ -109,11 +117,18 @@ pub(super) fn choose<T: Copy>(
 
 #[inline(always)]
 pub(super) fn check_reserved(owner: impl Display, reserved: &[u32]) -> Result {
-    ensure!(
-        reserved.iter().fold(0, |all, word| all | word) == 0,
-        VERTEXLIGHT_BAD_PARAMETER,
-        "{owner}: reserved must be 0; if it is, the program needs a newer library"
-    );
+    #[cold]
+    fn not_zero(owner: impl Display) -> Failure {
+        fail(
+            VERTEXLIGHT_BAD_PARAMETER,
+            format_args!(
+                "{owner}: reserved must be 0; if it is, the program needs a newer library"
+            ),
+        )
+    }
+    if reserved.iter().fold(0, |all, word| all | word) != 0 {
+        return Err(not_zero(owner));
+    }
     Ok(())
 }
 
@@ -128,11 +143,16 @@ pub(super) fn check_made(
     made_by_default: u32,
     reserved: &[u32],
 ) -> Result {
-    ensure!(
-        made_by_default == MADE_BY_DEFAULT,
-        VERTEXLIGHT_BAD_PARAMETER,
-        "{owner}: it must start as vertexlight_default_{name}()"
-    );
+    #[cold]
+    fn not_made(owner: impl Display, name: &str) -> Failure {
+        fail(
+            VERTEXLIGHT_BAD_PARAMETER,
+            format_args!("{owner}: it must start as vertexlight_default_{name}()"),
+        )
+    }
+    if made_by_default != MADE_BY_DEFAULT {
+        return Err(not_made(owner, name));
+    }
     check_reserved(owner, reserved)
 }
 
@@ -169,11 +189,13 @@ pub(super) unsafe fn slice<'a, T>(name: &str, pointer: *const T, count: usize) -
         return Ok(&[]);
     }
     check_pointer(name, pointer)?;
-    ensure!(
-        count <= isize::MAX as usize / size_of::<T>(),
-        VERTEXLIGHT_BAD_PARAMETER,
-        "{name}: no array has {count} elements"
-    );
+    #[cold]
+    fn too_long(name: &str, count: usize) -> Failure {
+        fail(VERTEXLIGHT_BAD_PARAMETER, format_args!("{name}: no array has {count} elements"))
+    }
+    if count > isize::MAX as usize / size_of::<T>() {
+        return Err(too_long(name, count));
+    }
     // SAFETY: passed on from the caller.
     Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
 }
