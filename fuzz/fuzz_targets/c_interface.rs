@@ -212,7 +212,11 @@ unsafe fn call(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexli
                 let [front, back] = [(); 2].map(|()| spoiled(dice, vertexlight_default_material()));
                 vertexlight_shader_set_material(shader, maybe(dice, &front), maybe(dice, &back))
             }
-            6 => vertexlight_shader_set_opengl_materials(shader, maybe(dice, &gl)),
+            6 => vertexlight_shader_set_opengl_materials(
+                shader,
+                0x0404 + count as u32 % 5,
+                maybe(dice, &gl),
+            ),
             7 => vertexlight_shader_set_direct3d9_material(shader, maybe(dice, &d3d)),
             8 => vertexlight_shader_set_unity_surface(
                 shader,

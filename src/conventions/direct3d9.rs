@@ -249,7 +249,7 @@ impl State {
     }
 
     /// The material, with its sources.
-    #[inline]
+    #[inline(always)]
     pub fn material(&self) -> crate::Material {
         let Material { diffuse, ambient, specular, emissive, power } = self.material;
         let source = |source| match source {
@@ -291,6 +291,7 @@ impl State {
     ///
     /// # Errors
     /// As [`Shader::new`]. The shader is then unchanged.
+    #[inline(always)]
     pub fn apply_material(&self, shader: &mut Shader) -> Result<(), Error> {
         shader.set_materials(&self.material(), None)
     }

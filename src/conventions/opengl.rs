@@ -13,10 +13,9 @@ use super::rgb;
 use crate::error::Error;
 use crate::math::matrix::Wide;
 use crate::math::scalar::{narrow, saturate, widen};
-use crate::scene::{
-    Attenuation, ColorSource, Cone, Fog, Models, Normals, Place, Scene, Term, Viewer,
-};
+use crate::scene::{Attenuation, ColorSource, Cone, Fog, Models, Normals, Place, Scene, Viewer};
 use crate::shader::Shader;
+use crate::simd::{Quad, each};
 
 /// The `glLight` parameters of one enabled light. Converts to a [`Light`](crate::Light).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -251,13 +250,13 @@ impl State {
     }
 
     /// The front face's material.
-    #[inline]
+    #[inline(always)]
     pub fn front_material(&self) -> crate::Material {
         self.material(&self.front, Face::Front)
     }
 
     /// The back face's material.
-    #[inline]
+    #[inline(always)]
     pub fn back_material(&self) -> crate::Material {
         self.material(&self.back, Face::Back)
     }
@@ -276,6 +275,7 @@ impl State {
     ///
     /// # Errors
     /// As [`Shader::new`]. The shader is then unchanged.
+    #[inline(always)]
     pub fn apply_materials(&self, shader: &mut Shader) -> Result<(), Error> {
         shader.set_materials(&self.front_material(), Some(&self.back_material()))
     }
@@ -308,24 +308,25 @@ impl State {
         Ok(shader)
     }
 
-    #[inline]
+    #[inline(always)]
     fn material(&self, gl: &Material, side: Face) -> crate::Material {
         let tracked =
             self.color_material.filter(|&(face, _)| face == side || face == Face::FrontAndBack);
-        let terms: &[Term] = match tracked.map(|(_, mode)| mode) {
-            None => &[],
-            Some(Mode::Emission) => &[Term::Emissive],
-            Some(Mode::Ambient) => &[Term::Ambient],
-            Some(Mode::Diffuse) => &[Term::Diffuse],
-            Some(Mode::Specular) => &[Term::Specular],
-            Some(Mode::AmbientAndDiffuse) => &[Term::Ambient, Term::Diffuse],
+        // By term: emissive, ambient, diffuse and specular.
+        let is_tracked = match tracked.map(|(_, mode)| mode) {
+            None => 0b0000,
+            Some(Mode::Emission) => 0b1000,
+            Some(Mode::Ambient) => 0b0100,
+            Some(Mode::Diffuse) => 0b0010,
+            Some(Mode::Specular) => 0b0001,
+            Some(Mode::AmbientAndDiffuse) => 0b0110,
         };
-        let (mut colors, mut sources) =
-            ([gl.emission, gl.ambient, gl.diffuse, gl.specular], [ColorSource::Material; 4]);
-        for &term in terms {
-            (colors[term as usize], sources[term as usize]) =
-                (self.current_color, ColorSource::Colors);
-        }
+        let (own, is_tracked) = (
+            [gl.emission, gl.ambient, gl.diffuse, gl.specular],
+            each!(term < 4 => is_tracked & 0b1000 >> term != 0),
+        );
+        let colors = each!(term < 4 => Quad::from_array(if is_tracked[term] { self.current_color } else { own[term] }).to_array());
+        let sources = each!(term < 4 => if is_tracked[term] { ColorSource::Colors } else { ColorSource::Material });
         super::blinn(colors, sources, gl.shininess).with_zero_to_the_zero_as_one(true)
     }
 }

@@ -16,6 +16,7 @@ use super::request::Key;
 const PROBES: usize = 8;
 
 const EMPTY: u8 = 0;
+#[cfg(target_has_atomic = "8")]
 const CLAIMED: u8 = 1;
 const FULL: u8 = 2;
 
@@ -32,6 +33,19 @@ struct Entry<T> {
 
 // SAFETY: see the fields.
 unsafe impl<T: Send + Sync> Sync for Entry<T> {}
+
+impl<T> Entry<T> {
+    /// Returns whether this thread may write it.
+    fn claim(&self) -> bool {
+        #[cfg(target_has_atomic = "8")]
+        return self
+            .state
+            .compare_exchange(EMPTY, CLAIMED, Ordering::Acquire, Ordering::Relaxed)
+            .is_ok();
+        #[cfg(not(target_has_atomic = "8"))]
+        false
+    }
+}
 
 impl<T: Copy, const ENTRIES: usize> Cache<T, ENTRIES> {
     pub(super) const fn new() -> Self {
@@ -69,12 +83,7 @@ impl<T: Copy, const ENTRIES: usize> Cache<T, ENTRIES> {
             if state == FULL && unsafe { *entry.key.get() } != key {
                 continue;
             }
-            if state == EMPTY
-                && entry
-                    .state
-                    .compare_exchange(EMPTY, CLAIMED, Ordering::Acquire, Ordering::Relaxed)
-                    .is_ok()
-            {
+            if state == EMPTY && entry.claim() {
                 // SAFETY: this thread has claimed it.
                 unsafe { (*entry.key.get(), *entry.value.get()) = (key, MaybeUninit::new(*value)) };
                 entry.state.store(FULL, Ordering::Release);

@@ -63,7 +63,7 @@ impl Planner<'_> {
                     self.store_color(side.color.plane, to, opacity);
                 }
             }
-            Encoding::Unused => self.mix(Blend::color(side), to, opacity),
+            Encoding::Unused => self.mix(side, Blend::Color, to, opacity),
         }
     }
 
@@ -90,7 +90,7 @@ impl Planner<'_> {
             };
             side.specular.plane = self.words(to, may_write);
         } else if side.shines() && !side.adds_highlight {
-            self.mix(Blend::highlight(side), to, opacity);
+            self.mix(side, Blend::Highlight, to, opacity);
         } else {
             self.pass_on(self.plan.ingredients.tints[1].filter(|_| passes_second), to, opacity);
         }
@@ -111,9 +111,15 @@ impl Planner<'_> {
         plane
     }
 
-    fn mix(&mut self, blend: Blend, output: Layout, opacity: Opacity) {
+    fn mix(
+        &mut self,
+        &Shading { is_back, .. }: &Shading,
+        blend: Blend,
+        output: Layout,
+        opacity: Opacity,
+    ) {
         let to = self.workspace();
-        self.push(Step::Mix { blend, to });
+        self.push(Step::Mix { to, is_back, blend });
         self.store_color(to, output, opacity);
     }
 

@@ -50,6 +50,7 @@ impl Planner<'_> {
     }
 
     /// Has the loop use a stream where it lies, if that is one of these ways. Returns whether it does.
+    #[inline(never)]
     pub(super) fn reach(&mut self, layout: Layout, routes: &[Route]) -> bool {
         let can =
             !self.request.is_short && layout.route.is_some_and(|route| routes.contains(&route));
@@ -65,6 +66,7 @@ impl Planner<'_> {
     }
 
     /// The planes of the positions and of the normals, for those that the loop does not reach.
+    #[inline(never)]
     fn vectors(&mut self, sides: &[Shading]) -> Result<[Plane; 2], Error> {
         let [mut positions, mut normals] = [Plane::FIRST; 2];
         let Some(from) = self.stream(Stream::Normals) else {
@@ -90,6 +92,7 @@ impl Planner<'_> {
     }
 
     /// The first vertex colours, and whether the loop finds them in the normals' rows.
+    #[inline(never)]
     fn tint(&mut self, sides: &[Shading]) -> (Colors, bool) {
         let is_used = sides.iter().any(|side| side.tint_of.contains(&1));
         let Some(from) = self.stream(Stream::Colors).filter(|_| is_used) else {
@@ -113,6 +116,7 @@ impl Planner<'_> {
 
     /// Whether only the light loop has a use for the first vertex colours, and can do without a plane
     /// of their alphas.
+    #[inline(never)]
     fn takes_as_it_is(&self, side: &Shading, from: Layout) -> bool {
         let passes_alpha = match side.color.encoding {
             Encoding::Bytes { .. } if from.format.is_word() => {
@@ -125,6 +129,7 @@ impl Planner<'_> {
     }
 
     /// The inputs that only later stages read.
+    #[inline(never)]
     fn ingredients(&mut self, sides: &[Shading]) {
         let uses_second = sides.iter().any(|side| {
             side.tint_of.contains(&2)
@@ -165,6 +170,7 @@ impl Planner<'_> {
 
     /// The least that a pass over these sides needs, and whether its highlight is the back's. Any
     /// rare option needs a general copy of the loop.
+    #[inline(never)]
     fn shape(&self, sides: &[Shading]) -> (Shape, bool) {
         let (scene, lights, two_sided) =
             (self.request.scene, self.request.lights, sides.len() == 2);

@@ -25,15 +25,19 @@ impl<T: Copy, const CAPACITY: usize> List<T, CAPACITY> {
         self.len += 1;
     }
 
-    /// Pushes `N` at a time, for as long as there is room.
+    /// Pushes `N` for each source, with its length in a register meanwhile.
     #[inline(always)]
-    pub(super) fn extend<const N: usize>(&mut self, items: impl Iterator<Item = [T; N]>) {
-        let mut len = self.len;
-        for (slots, items) in self.items[len..].as_chunks_mut::<N>().0.iter_mut().zip(items) {
-            *slots = each!(i < N => MaybeUninit::new(items[i]));
-            len += N;
+    pub(super) fn extend<'s, S, const N: usize>(
+        &mut self,
+        sources: &'s [S],
+        items: impl Fn(&'s S) -> [T; N],
+    ) {
+        let slots = &mut self.items[self.len..].as_chunks_mut::<N>().0[..sources.len()];
+        for index in 0..sources.len() {
+            let items = items(&sources[index]);
+            slots[index] = each!(i < N => MaybeUninit::new(items[i]));
         }
-        self.len = len;
+        self.len += N * sources.len();
     }
 
     #[inline(always)]

@@ -28,8 +28,8 @@ use crate::simd::Backend;
 use crate::state::State;
 use crate::streams::Call;
 
-/// Only the pages that it uses take memory.
-static PLANS: Cache<Plan, 512> = Cache::new();
+/// An entry is about 1 KB. Under an operating system, only the pages in use take memory.
+static PLANS: Cache<Plan, { if cfg!(feature = "std") { 256 } else { 16 } }> = Cache::new();
 
 /// Runs a call of `shade`. It merges the clip codes into `summary`, if there is one.
 #[inline(always)]
@@ -76,6 +76,7 @@ pub(crate) fn transform(
     Ok(())
 }
 
+#[inline(never)]
 fn make(request: &Request, plan: &mut Plan) -> Result<(), Error> {
     Planner::new(request, plan).plan()?;
     PLANS.offer(request.key(), plan);

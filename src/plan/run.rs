@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::passes;
+use super::passes::{self, Run};
 use super::step::{Destination, Number, Plan, Step, Value};
 use crate::math::matrix::{IDENTITY, Matrix4, Wide};
 use crate::scene::{ClipSummary, Normals, Term};
@@ -18,8 +18,9 @@ use crate::streams::{Call, Upcoming};
 /// The vertices that share one choice of lights. Fewer have a tighter box, but choose more often.
 const CULLED_TILE: usize = 128;
 
-/// A call with no more vertices than this is likely to find them in the L2 cache.
-const CACHED_VERTICES: usize = 8192;
+/// A call with no more vertices than this is likely to find them in a cache, and asking for them
+/// early would only cost it time.
+const CACHED_VERTICES: usize = 1 << 17;
 
 /// How far ahead the vertices are asked for, unless a tile is shorter.
 const LEAD: usize = 512;
@@ -115,9 +116,12 @@ impl Task for Unstaged<'_> {
         R::enter(
             #[inline(always)]
             move || {
-                let (mut scratch, lighting) = (Scratch::UNSET, &plan.lightings.as_slice()[0]);
+                let (mut scratch, range) = (Scratch::UNSET, 0..call.len());
                 let tile = Tile::<R>::new(&mut scratch, Plane::FIRST, call.len());
-                passes::run_one(lighting, state, call, tile, 0..call.len(), None);
+                passes::run_one(
+                    &plan.lightings.as_slice()[0],
+                    &Run { state, call, tile, range, upcoming: None },
+                );
             },
         );
     }
@@ -143,9 +147,6 @@ impl Task for &Tiled<'_> {
             self.plan.free,
             if culls { vertices.min(CULLED_TILE) } else { vertices },
         );
-        if vertices <= longest.capacity().min(CACHED_VERTICES) && vertices > 0 {
-            return self.run_steps(&longest, &(0..vertices), None);
-        }
         let (mut start, mut summary) = (0, ClipSummary::EMPTY);
         while start < vertices {
             // No tile is shorter than a register, so the last may need some of this one's vertices.
@@ -217,11 +218,19 @@ impl Tiled<'_> {
                 }
                 Step::Light { index } => {
                     let lighting = &plan.lightings.as_slice()[usize::from(index)];
-                    passes::run(lighting, state(), call, tile, range, upcoming)
+                    passes::run(
+                        lighting,
+                        &Run { state: state(), call, tile: *tile, range: range.clone(), upcoming },
+                    )
                 }
-                Step::Mix { ref blend, to } => {
-                    mix::mix(tile, state(), blend, &plan.ingredients, to)
-                }
+                Step::Mix { to, is_back, blend } => mix::mix(
+                    tile,
+                    state(),
+                    plan.shading(is_back).expect(PLANNED),
+                    blend,
+                    &plan.ingredients,
+                    to,
+                ),
                 Step::Fill { to, channels, value } => {
                     channels::fill(tile, to, &[self.number(value); 3][..channels.into()])
                 }

@@ -3,7 +3,7 @@
 
 use super::list::List;
 use crate::stages::geometry::{ClipOutputs, Positions};
-use crate::stages::light::Lighting;
+use crate::stages::light::{Lighting, Shading};
 use crate::stages::mix::{Blend, Ingredients};
 use crate::stages::tile::Plane;
 use crate::stream::Stream;
@@ -26,6 +26,17 @@ pub(super) struct Plan {
     pub(super) steps: List<Step, MOST_STEPS>,
 }
 
+impl Plan {
+    /// That of a side which has an output.
+    pub(super) fn shading(&self, is_back: bool) -> Option<&Shading> {
+        self.lightings
+            .as_slice()
+            .iter()
+            .flat_map(|lighting| &lighting.sides)
+            .find(|side| side.is_back == is_back)
+    }
+}
+
 /// One stage, and what it works on.
 #[derive(Clone, Copy)]
 #[repr(u8)]
@@ -39,7 +50,7 @@ pub(super) enum Step {
     EyeNormals { from: Plane, to: Plane },
     Harmonics { to: Plane, is_back: bool },
     Light { index: u8 },
-    Mix { to: Plane, blend: Blend },
+    Mix { to: Plane, is_back: bool, blend: Blend },
     Fill { to: Plane, channels: u8, value: Number },
     Multiply { to: Plane, value: Value, factor: Plane, settles: bool },
     Srgb { first: Plane, channels: u8, encodes: bool },

@@ -3,7 +3,7 @@
 use super::{Curve, Edge, Fog, Light, Material, Models, Place, Projection, Range, Scene};
 use crate::error::{Error, Part};
 use crate::math::matrix::{Matrix4, Wide};
-use crate::simd::Quad;
+use crate::simd::{Quad, each};
 
 type Checked = Result<(), Error>;
 
@@ -57,11 +57,10 @@ impl Part {
 /// Without an early exit the common case is a few vector instructions.
 #[inline(always)]
 fn are_finite(values: &[f32]) -> bool {
-    let (quads, rest) = values.as_chunks::<4>();
     // Each product is 0 or NaN.
-    let poison =
-        quads.iter().fold(Quad::ZERO, |poison, &quad| poison + Quad::from_array(quad) * 0.0);
-    rest.iter().fold(poison == Quad::ZERO, |all, value| all & value.is_finite())
+    let quad =
+        |values: &[f32]| Quad::from_array(each!(i < 4 => values.get(i).copied().unwrap_or(0.0)));
+    values.chunks(4).fold(Quad::ZERO, |poison, values| poison + quad(values) * 0.0) == Quad::ZERO
 }
 
 pub(crate) fn draw(what: &Scene<'_>, front: &Material, matrix: &[[f32; 4]; 4]) -> Checked {
@@ -92,15 +91,15 @@ pub(crate) fn viewer(viewer: Place) -> Checked {
     }
 }
 
-#[inline]
+#[inline(never)]
 pub(crate) fn light(part: Part, light: &Light) -> Checked {
     match light.place {
         Place::Point(position) => part.finite_f64("position", &position)?,
         Place::Direction(direction) => part.direction("direction", direction, light.lenient)?,
     }
+    let [r, g, b] = light.specular;
     part.finite("diffuse color", &light.diffuse)?;
-    part.finite("specular color", &light.specular)?;
-    part.finite("specular color", &[light.specular_alpha])?;
+    part.finite("specular color", &[r, g, b, light.specular_alpha])?;
     if let Some(ambient) = &light.ambient {
         part.finite("ambient color", ambient)?;
     }
@@ -132,16 +131,22 @@ pub(crate) fn light(part: Part, light: &Light) -> Checked {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn material(part: Part, material: &Material) -> Checked {
-    if !are_finite(material.colors.as_flattened()) {
-        let [emissive, ambient, diffuse, specular] = &material.colors;
+    #[cold]
+    fn first_bad_color(
+        part: Part,
+        [emissive, ambient, diffuse, specular]: &[[f32; 4]; 4],
+    ) -> Checked {
         // Diffuse goes first, since ambient is a copy of it unless it was set.
         part.finite("diffuse color", &diffuse[..3])?;
         part.finite("ambient color", ambient)?;
         part.finite("specular color", specular)?;
         part.finite("emissive color", emissive)?;
-        part.finite("alpha", &diffuse[3..])?;
+        part.finite("alpha", &diffuse[3..])
+    }
+    if !are_finite(material.colors.as_flattened()) {
+        return first_bad_color(part, &material.colors);
     }
     if material.lenient {
         part.finite("shininess", &[material.shininess])

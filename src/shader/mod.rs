@@ -44,14 +44,20 @@ impl Shader {
     /// [`Error::Parameter`] for a number that is not finite or outside its domain, a zero
     /// direction, or a projective or transposed matrix. The scenes of OpenGL and Direct3D take any
     /// finite matrix.
-    #[inline(always)]
+    #[inline(never)]
     pub fn new(
         scene: &Scene<'_>,
         material: &Material,
         model: &[[f32; 4]; 4],
     ) -> Result<Self, Error> {
         check::draw(scene, material, model)?;
-        Ok(Self { backend: Backend::best(), state: State::new(scene, material, model) })
+        Ok(Self::from_checked(scene, material, model))
+    }
+
+    /// As a call of its own it builds the shader where the result goes, and 3 KB need not be copied.
+    #[inline(never)]
+    fn from_checked(scene: &Scene<'_>, material: &Material, model: &[[f32; 4]; 4]) -> Self {
+        Self { backend: Backend::best(), state: State::new(scene, material, model) }
     }
 
     /// Runs on `backend` in place of the best one.
@@ -94,14 +100,9 @@ impl Shader {
     ///
     /// # Errors
     /// As [`new`](Self::new).
+    #[inline]
     pub fn set_model(&mut self, model: &[[f32; 4]; 4]) -> Result<(), Error> {
-        if self.backend.enter(
-            #[inline(always)]
-            || self.state.set_model_if_upright(model),
-        ) {
-            return Ok(());
-        }
-        self.set_pose(Pose { model: *model, normal_matrix: None })
+        if self.set_model_if_upright(model) { Ok(()) } else { self.set_pose(model, None) }
     }
 
     /// Takes a new model matrix, and the caller's own matrix for normals.
@@ -114,7 +115,7 @@ impl Shader {
         normal_matrix: &[[f32; 3]; 3],
     ) -> Result<(), Error> {
         check::normal_matrix(normal_matrix)?;
-        self.set_pose(Pose { model: *model, normal_matrix: Some(*normal_matrix) })
+        self.set_pose(model, Some(normal_matrix))
     }
 
     /// Takes a new material. A back material stays.
@@ -223,9 +224,21 @@ impl Shader {
     }
 
     #[inline(never)]
-    fn set_pose(&mut self, pose: Pose) -> Result<(), Error> {
-        check::model(&pose.model, self.state.setting.models)?;
-        self.state.set_pose(pose);
+    fn set_model_if_upright(&mut self, model: &[[f32; 4]; 4]) -> bool {
+        self.backend.enter(
+            #[inline(always)]
+            || self.state.set_model_if_upright(model),
+        )
+    }
+
+    #[inline(never)]
+    fn set_pose(
+        &mut self,
+        model: &[[f32; 4]; 4],
+        normal_matrix: Option<&[[f32; 3]; 3]>,
+    ) -> Result<(), Error> {
+        check::model(model, self.state.setting.models)?;
+        self.state.set_pose(Pose { model: *model, normal_matrix: normal_matrix.copied() });
         Ok(())
     }
 }

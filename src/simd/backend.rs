@@ -112,7 +112,7 @@ impl Backend {
         match self.0 {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Isa::Avx512 | Isa::Avx2 => Avx2::enter(body),
-            Isa::Portable => body(),
+            Isa::Portable => Portable::enter(body),
         }
     }
 

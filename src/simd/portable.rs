@@ -35,6 +35,11 @@ impl Portable {
     }
 }
 
+#[inline(never)]
+fn call_pow(base: Portable, exponent: Portable) -> Portable {
+    pow::pow(base, exponent)
+}
+
 impl Lanes for Portable {
     type Scalar = f32;
     type Mask = Quad;
@@ -47,7 +52,7 @@ impl Lanes for Portable {
         fn min(self, other: Self) -> Self { self.choose(other, |a, b| a < b) }
         fn max(self, other: Self) -> Self { self.choose(other, |a, b| a > b) }
         fn sqrt(self) -> Self { Self(self.0.sqrt()) }
-        fn pow(self, exponent: Self) -> Self { pow::pow(self, exponent) }
+        fn pow(self, exponent: Self) -> Self { if Self::IS_FALLBACK { call_pow(self, exponent) } else { pow::pow(self, exponent) } }
         fn gt(self, other: Self) -> Quad { self.0.simd_gt(other.0) }
         fn select(mask: Quad, yes: Self, no: Self) -> Self { Self(mask.select(yes.0, no.0)) }
         fn keep(self, mask: Quad) -> Self { Self(self.0 & mask) }
@@ -59,7 +64,7 @@ impl Register for Portable {
     const IS_FALLBACK: bool =
         cfg!(all(any(target_arch = "x86", target_arch = "x86_64"), feature = "std"));
 
-    #[inline]
+    #[inline(never)]
     fn enter<T>(body: impl FnOnce() -> T) -> T {
         body()
     }

@@ -9,31 +9,14 @@ use super::vertices::{Vertices, normal};
 use crate::math::Vec3;
 use crate::simd::{Quad, Register, each};
 use crate::state::{Normalizing, State};
-use crate::terms::color::{TintOf, expose, settle, weigh};
+use crate::terms::color::{expose, settle, weigh};
 use crate::terms::harmonics;
 
-/// Which terms of one side make up an output.
-#[derive(Clone, Copy)]
-pub(crate) struct Blend {
-    tint_of: TintOf,
-    replaced: [bool; 4],
-    sums: Plane,
-    is_back: bool,
-    /// It has the emissive, ambient and diffuse terms.
-    has_color: bool,
-    has_highlight: bool,
-}
-
-impl Blend {
-    pub(crate) fn color(
-        &Shading { tint_of, replaced, sums, is_back, adds_highlight, .. }: &Shading,
-    ) -> Self {
-        Self { tint_of, replaced, sums, is_back, has_color: true, has_highlight: adds_highlight }
-    }
-
-    pub(crate) fn highlight(shading: &Shading) -> Self {
-        Self { has_color: false, has_highlight: true, ..Self::color(shading) }
-    }
+/// Which of a side's outputs is mixed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Blend {
+    Color,
+    Highlight,
 }
 
 /// The planes of all else that goes into a colour.
@@ -51,11 +34,15 @@ pub(crate) struct Ingredients {
 pub(crate) fn mix<R: Register>(
     tile: &Tile<'_, R>,
     state: &State,
-    &Blend { tint_of, replaced, sums, is_back, has_color, has_highlight }: &Blend,
+    shading: &Shading,
+    blend: Blend,
     ingredients: &Ingredients,
     to: Plane,
 ) {
     entered!({
+        let &Shading { tint_of, replaced, sums, is_back, adds_highlight, .. } = shading;
+        let (has_color, has_highlight) =
+            (blend == Blend::Color, blend == Blend::Highlight || adds_highlight);
         let ([emissive, ambient, ..], planes) =
             (state.side(is_back).factors(&replaced), sum_planes(sums));
         let emissive = if has_color { emissive } else { Quad::ZERO };

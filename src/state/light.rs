@@ -6,7 +6,7 @@ use super::frame::Frame;
 use crate::math::Vec3;
 use crate::math::matrix::finite;
 use crate::math::scalar::{Vector, dot, unit, widen};
-use crate::scene::{Attenuation, Edge, Light, Place, Rgb, Spot};
+use crate::scene::{Attenuation, Edge, Light, Place, Rgb, Setting, Spot};
 use crate::simd::{Lanes, Portable, Quad};
 use crate::terms::attenuation::{AttenuationConstants, Reach};
 use crate::terms::cone::{self, ConeConstants, ConePower};
@@ -44,7 +44,10 @@ impl Shape {
 }
 
 /// Where a light or the viewer is in the space of the lights, ready to be moved into a frame.
+///
+/// The wide tag lines its variants up, so that a copy reads what was just written in the same pieces.
 #[derive(Clone, Copy, Debug)]
+#[repr(u64)]
 pub(super) enum Anchor {
     Point([f64; 3]),
     /// Unit, or zero.
@@ -73,7 +76,6 @@ impl Anchor {
 pub(crate) struct PreparedLight {
     /// What its values leave of `declared`.
     pub(crate) shape: Shape,
-    #[cfg_attr(not(feature = "wgsl"), expect(dead_code))]
     pub(crate) declared: Shape,
     /// Its specular colour is not black.
     pub(crate) shines: bool,
@@ -101,35 +103,53 @@ pub(crate) struct PreparedLight {
 }
 
 impl PreparedLight {
-    /// It has yet to be [placed](Self::place) and [scaled](Self::scale).
-    #[inline(always)]
-    pub(super) fn new(light: &Light, viewer: Place) -> Self {
-        let declared = Shape::declared(light);
-        let mut prepared = Self {
-            shape: declared,
-            declared,
-            shines: false,
-            has_axis: false,
-            ambient: color(light.ambient.unwrap_or_default(), 0.0),
-            diffuse: color(light.diffuse, 0.0),
-            specular: color(light.specular, light.specular_alpha),
-            cone: ConeConstants::default(),
-            place: Quad::ZERO,
-            axis: Quad::ZERO,
-            attenuation: AttenuationConstants::default(),
-            anchor: Anchor::new(light.place),
-            towards: [0.0; 3],
-            given_axis: Quad::ZERO,
-            given_attenuation: light.attenuation,
+    /// To be [`set`](Self::set).
+    pub(super) const BLANK: Self = Self {
+        shape: Shape::DIRECTIONAL,
+        declared: Shape::DIRECTIONAL,
+        shines: false,
+        has_axis: false,
+        ambient: Quad::ZERO,
+        diffuse: Quad::ZERO,
+        specular: Quad::ZERO,
+        cone: ConeConstants::UNUSED,
+        place: Quad::ZERO,
+        axis: Quad::ZERO,
+        attenuation: AttenuationConstants::UNUSED,
+        anchor: Anchor::Point([0.0; 3]),
+        towards: [0.0; 3],
+        given_axis: Quad::ZERO,
+        given_attenuation: Attenuation::NONE,
+    };
+
+    /// Becomes that light, where it lies: it is too large to move.
+    #[inline(never)]
+    pub(super) fn set(&mut self, light: &Light, setting: &Setting, frame: &Frame) {
+        let moved;
+        let light = match setting.lighting_view() {
+            Some(view) => {
+                moved = light.through(&view);
+                &moved
+            }
+            None => light,
         };
+        *self = Self { declared: Shape::declared(light), ..Self::BLANK };
+        self.shape = self.declared;
+        self.ambient = color(light.ambient.unwrap_or_default(), 0.0);
+        self.diffuse = color(light.diffuse, 0.0);
+        self.specular = color(light.specular, light.specular_alpha);
         match light.place {
-            Place::Point(_) => prepared.simplify_point(light),
+            Place::Point(point) => {
+                (self.anchor, self.given_attenuation) = (Anchor::Point(point), light.attenuation);
+                self.simplify_point(light);
+                self.attenuation = AttenuationConstants::new(&light.attenuation, frame.unit);
+            }
             Place::Direction(direction) => {
-                prepared.simplify_directional(light, unit(direction), viewer)
+                self.simplify_directional(light, unit(direction), setting.viewer)
             }
         }
-        prepared.shines = prepared.specular != Quad::ZERO;
-        prepared
+        self.shines = self.specular != Quad::ZERO;
+        self.place(frame);
     }
 
     #[inline(always)]
@@ -153,7 +173,7 @@ impl PreparedLight {
         if l == [0.0; 3] {
             (self.diffuse, self.specular) = (Quad::ZERO, Quad::ZERO);
         }
-        self.towards = l;
+        (self.towards, self.anchor) = (l, Anchor::Direction(round(l).to_array()));
         self.find_halfway(viewer);
     }
 

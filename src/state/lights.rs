@@ -68,7 +68,9 @@ impl Lights {
             self.spheres.reserve_exact(lights.len().div_ceil(MAX_LANES));
         }
         for light in lights {
-            self.each.push(prepare(light, setting, frame));
+            let index = self.each.len();
+            self.each.push(PreparedLight::BLANK);
+            self.each[index].set(light, setting, frame);
         }
         self.summarize(setting);
     }
@@ -80,12 +82,13 @@ impl Lights {
         setting: &Setting,
         frame: &Frame,
     ) {
-        let new = prepare(light, setting, frame);
         let share = |light: &PreparedLight| {
-            (LightTraits::default().with(light), light.constant_ambient(), light.shape)
+            (LightTraits::default().with(light), light.constant_ambient(), light.shape.reach)
         };
-        let shares_differ = share(&self.each[index]) != share(&new);
-        self.each[index] = new;
+        let prepared = &mut self.each[index];
+        let before = share(prepared);
+        prepared.set(light, setting, frame);
+        let shares_differ = share(prepared) != before;
         if shares_differ {
             self.summarize(setting);
         } else if !self.spheres.is_empty() {
@@ -107,6 +110,7 @@ impl Lights {
         }
     }
 
+    #[inline(never)]
     fn summarize(&mut self, setting: &Setting) {
         let (mut any, mut ambient, mut ranged) =
             (LightTraits::default(), color(setting.ambient, 0.0), 0);
@@ -143,13 +147,4 @@ impl Lights {
             plane[index % MAX_LANES] = value;
         }
     }
-}
-
-#[inline(always)]
-fn prepare(light: &Light, setting: &Setting, frame: &Frame) -> PreparedLight {
-    let moved = setting.lighting_view().map(|view| light.through(&view));
-    let mut prepared = PreparedLight::new(moved.as_ref().unwrap_or(light), setting.viewer);
-    prepared.place(frame);
-    prepared.scale(frame);
-    prepared
 }

@@ -153,7 +153,8 @@ impl<Access> Strip<'_, Access> {
                 let [x, y, z] = if BYTES == 4 { [a, b, c] } else { R::split_triples([a, b, c]) };
                 take(slot, [x, y, z, z]);
             }
-        } else if ROW == BYTES || count >= 4 && (ROW - BYTES..=WIDEST_ROW_STRIDE).contains(&stride)
+        } else if ROW == BYTES
+            || !R::IS_FALLBACK && count >= 4 && (ROW - BYTES..=WIDEST_ROW_STRIDE).contains(&stride)
         {
             for (index, slot) in slots {
                 // SAFETY: each element but a quad's last has a successor, and its row ends within

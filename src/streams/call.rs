@@ -27,27 +27,24 @@ impl<'a> Call<'a> {
     #[inline(always)]
     pub(crate) fn new(vertices: &'a Vertices<'a>, outputs: &'a Outputs<'a>) -> Result<Self, Error> {
         let (read, written) = (&vertices.0, &outputs.views);
-        let mut len = written.len().or(read.len()).unwrap_or(0);
-        if read.is_doubtful() | written.is_doubtful() | read.len().is_some_and(|read| read != len) {
-            len = check_each(vertices, outputs)?;
-        }
-
-        let (mut signature, mut fourth) = (read.signature().union(written.signature()), null());
-        if let Some(normals) = read.get(Stream::Normals) {
-            fourth = normals.first();
-            if let Some(colors) = read.get(Stream::Colors)
-                && colors.format().is_word()
-                && colors.follows(normals, 12)
-            {
-                fourth = colors.first();
-                signature.attach(Stream::Colors);
-            }
+        let mut signature = read.signature().union(written.signature());
+        let mut fourth = read.get(Stream::Normals).map_or(null(), View::first);
+        if let Some(colors) = read.get(Stream::Colors)
+            && colors.format().is_word()
+            && read.get(Stream::Normals).is_some_and(|normals| colors.follows(normals, 12))
+        {
+            fourth = colors.first();
+            signature.attach(Stream::Colors);
         }
         if let Some(fog) = written.get(Stream::Fog)
             && written.get(Stream::Output).is_some_and(|color| fog.follows(color, 3))
         {
             signature.attach(Stream::Fog);
         }
+        let len = match read.lengths().and(written.lengths()).agreed() {
+            Some(len) => len,
+            None => check_each(vertices, outputs)?,
+        };
         Ok(Self { vertices, outputs, len, signature, fourth })
     }
 

@@ -183,6 +183,12 @@ impl<'a> Vertices<'a> {
         self.0.set(stream, input.0);
     }
 
+    /// Whether that stream is one of them.
+    #[inline(always)]
+    pub fn has(&self, stream: Stream) -> bool {
+        self.0.signature().has(stream)
+    }
+
     /// The vertices before `index`, and the rest. An index past the end leaves the rest empty.
     pub fn split_at(self, index: usize) -> (Self, Self) {
         let (head, tail) = self.0.split_at(index);

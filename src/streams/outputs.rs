@@ -107,6 +107,12 @@ impl<'a> Outputs<'a> {
         self.views.set(stream, output.0);
     }
 
+    /// Whether that stream is one of them.
+    #[inline(always)]
+    pub fn has(&self, stream: Stream) -> bool {
+        self.views.signature().has(stream)
+    }
+
     /// The vertices before `index`, and the rest. An index past the end leaves the rest empty.
     pub fn split_at(self, index: usize) -> (Self, Self) {
         let views = self.views.split_at(index);

@@ -42,6 +42,7 @@ const _: () = assert!(4 * Stream::ALL.len() <= u64::BITS as usize && Format::ALL
 
 impl Nibbles {
     /// Every bit of these streams.
+    #[inline(never)]
     pub(crate) fn of(streams: StreamSet) -> Self {
         streams.iter().fold(Self(0), |nibbles, stream| nibbles.with(stream, 15))
     }
@@ -142,6 +143,7 @@ impl Signature {
         self.routes
     }
 
+    #[inline(never)]
     pub(crate) fn streams(self) -> StreamSet {
         Stream::ALL.iter().copied().filter(|&stream| self.has(stream)).collect()
     }

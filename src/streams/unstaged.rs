@@ -143,8 +143,7 @@ impl<R: Register> Span<'_, R> {
             // SAFETY: likewise.
             unsafe {
                 let (first, stride) = self.streams.interleaved(stream);
-                let [a, b] = each!(i < 2 => first.add(self.starts[i] * stride));
-                scatter(&{ values[0].0 }, a, b, stride);
+                let _ = each!(i < 2 => scatter(values[0].0[i], first.add(self.starts[i] * stride), stride));
             }
         } else {
             return false;
@@ -184,18 +183,16 @@ impl<R: Register> Span<'_, R> {
     }
 }
 
-/// Writes each lane of two registers. It is a call of its own, so that each word takes one load and
-/// one store, and no shuffle.
+/// Writes each lane as a word.
 ///
 /// # Safety
-/// A register's worth of words are writable from both `a` and `b`.
-#[inline(never)]
-unsafe fn scatter<R: Register>(registers: &[R; 2], a: *mut u8, b: *mut u8, stride: usize) {
-    for (register, mut quad) in registers.iter().zip([a, b]) {
-        for words in cast_slice::<R, [u32; 4]>(core::slice::from_ref(register)) {
-            // SAFETY: passed on from the caller.
-            let _ = each!(i < 4 => unsafe { quad.add(i * stride).cast::<u32>().write_unaligned(words[i]) });
-            quad = quad.wrapping_add(4 * stride);
-        }
+/// A register's worth of words are writable from `to`.
+#[cfg_attr(not(unoptimized), inline(always))]
+unsafe fn scatter<R: Register>(register: R, mut to: *mut u8, stride: usize) {
+    for words in cast_slice::<R, [u32; 4]>(&[register]) {
+        // SAFETY: passed on from the caller.
+        let _ =
+            each!(i < 4 => unsafe { to.add(i * stride).cast::<u32>().write_unaligned(words[i]) });
+        to = to.wrapping_add(4 * stride);
     }
 }

@@ -5,11 +5,12 @@
 
 use core::cell::Cell;
 
-use crate::simd::Register;
+use crate::simd::{Register, each};
 
 const CACHE_LINE: usize = 64;
 
-/// Streams beyond these are left to the CPU.
+/// Narrower streams are left to the CPU, as are those beyond the most.
+const LEAST_STRIDE: usize = 12;
 const MOST_SPANS: usize = 4;
 
 #[derive(Default)]
@@ -27,7 +28,7 @@ impl Upcoming {
         let is_known = self.spans[..self.len]
             .iter()
             .any(|(known, _)| known.get().addr().abs_diff(start.addr()) < CACHE_LINE);
-        if !is_known && self.len < MOST_SPANS {
+        if !is_known && stride >= LEAST_STRIDE && self.len < MOST_SPANS {
             self.spans[self.len] = (Cell::new(start), stride);
             self.len += 1;
         }
@@ -40,8 +41,8 @@ impl Upcoming {
             let mut line = next.get();
             next.set(line.wrapping_add(registers * R::LANES * stride));
             while line < next.get() {
-                R::prefetch(line);
-                line = line.wrapping_add(CACHE_LINE);
+                let _ = each!(i < 4 => R::prefetch(line.wrapping_add(i * CACHE_LINE)));
+                line = line.wrapping_add(4 * CACHE_LINE);
             }
         }
     }

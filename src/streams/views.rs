@@ -11,14 +11,35 @@ use super::signature::Signature;
 use super::view::View;
 use crate::stream::Stream;
 
+/// The OR and the AND of the lengths of some streams, which are equal if the lengths are. A stream
+/// with a fault makes their lowest bits differ. It may since have been replaced.
+#[derive(Clone, Copy)]
+pub(super) struct Lengths {
+    any: usize,
+    all: usize,
+}
+
+impl Lengths {
+    const NONE: Self = Self { any: 0, all: usize::MAX };
+
+    #[inline(always)]
+    pub(super) fn and(self, other: Self) -> Self {
+        Self { any: self.any | other.any, all: self.all & other.all }
+    }
+
+    /// The length of every stream, if there is one and none had a fault.
+    #[inline(always)]
+    pub(super) fn agreed(self) -> Option<usize> {
+        (self.any == self.all).then_some(self.any)
+    }
+}
+
 /// Any of the `N` streams from the index `FIRST` on. One that is not there costs nothing.
 #[derive(Clone, Copy)]
 pub(super) struct Views<'a, Access: Copy, const FIRST: usize, const N: usize> {
     /// It has exactly the streams whose views are set, and describes them.
     signature: Signature,
-    /// One of them had a fault, or another length than the rest. It may since have been replaced.
-    is_doubtful: bool,
-    len: Option<usize>,
+    lengths: Lengths,
     views: [MaybeUninit<View<'a, Access>>; N],
 }
 
@@ -26,7 +47,7 @@ impl<Access: Copy, const FIRST: usize, const N: usize> Default for Views<'_, Acc
     #[inline(always)]
     fn default() -> Self {
         let views = [const { MaybeUninit::uninit() }; N];
-        Self { signature: Signature::default(), is_doubtful: false, len: None, views }
+        Self { signature: Signature::default(), lengths: Lengths::NONE, views }
     }
 }
 
@@ -40,8 +61,11 @@ impl<'a, Access: Copy, const FIRST: usize, const N: usize> Views<'a, Access, FIR
             self.signature.remove(stream);
         }
         self.signature.add(stream, &view);
-        self.len = self.len.or(view.len());
-        self.is_doubtful |= check(stream, stream.content(), &view, self.len.unwrap_or(0)).is_err();
+        // Without a branch, which would leave the compiler unsure of all that follows.
+        let doubt =
+            usize::from(check(stream, stream.content(), &view, view.len().unwrap_or(0)).is_err());
+        let own = view.len().map_or(Lengths::NONE, |len| Lengths { any: len, all: len });
+        self.lengths = self.lengths.and(Lengths { any: own.any | doubt, all: own.all & !doubt });
     }
 
     #[inline(always)]
@@ -68,14 +92,8 @@ impl<'a, Access: Copy, const FIRST: usize, const N: usize> Views<'a, Access, FIR
     }
 
     #[inline(always)]
-    pub(super) fn is_doubtful(&self) -> bool {
-        self.is_doubtful
-    }
-
-    /// That of the first stream that was not a constant.
-    #[inline(always)]
-    pub(super) fn len(&self) -> Option<usize> {
-        self.len
+    pub(super) fn lengths(&self) -> Lengths {
+        self.lengths
     }
 
     /// As [`View::split_at`].

@@ -27,7 +27,7 @@ impl Reach {
 }
 
 /// Lengths are in the frame's unit.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct AttenuationConstants<S> {
     pub(crate) polynomial: [S; 3],
     /// 1 / cap.
@@ -38,6 +38,13 @@ pub(crate) struct AttenuationConstants<S> {
 }
 
 impl AttenuationConstants<f32> {
+    pub(crate) const UNUSED: Self = Self {
+        polynomial: [0.0; 3],
+        least_denominator: 0.0,
+        reach_squared: 0.0,
+        inverse_range_squared: 0.0,
+    };
+
     /// For a frame whose unit has this length in the space of the lights.
     #[inline]
     pub(crate) fn new(attenuation: &Attenuation, unit: f64) -> Self {

@@ -11,23 +11,15 @@ pub(crate) const TINT_STREAMS: [Stream; 2] = [Stream::Colors, Stream::SecondColo
 /// By [`Term`]: which tint multiplies it.
 pub(crate) type TintOf = [u8; 4];
 
-/// Which vertex colour multiplies or replaces each of a material's colours: four bits for each
-/// [`Term`], with the tint in the low two.
+/// Which vertex colour multiplies or replaces each of a material's colours: a [`ColorSource`] in four
+/// bits for each [`Term`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Tints(u16);
 
 impl Tints {
-    const REPLACES: u16 = 4;
-
     #[inline(always)]
     pub(crate) fn new(sources: [ColorSource; 4]) -> Self {
-        let [a, b, c, d] = each!(term < 4 => match sources[term] {
-            ColorSource::Material => 0,
-            ColorSource::MaterialTimesColors => 1,
-            ColorSource::MaterialTimesSecondColors => 2,
-            ColorSource::Colors => 1 | Self::REPLACES,
-            ColorSource::SecondColors => 2 | Self::REPLACES,
-        } << (4 * term));
+        let [a, b, c, d] = each!(term < 4 => (sources[term] as u16) << (4 * term));
         Self(a | b | c | d)
     }
 
@@ -38,14 +30,23 @@ impl Tints {
 
     /// By term: its tint in a call that has these streams.
     pub(crate) fn among(self, present: StreamSet) -> TintOf {
-        let [first, second] = TINT_STREAMS.map(|stream| u16::from(present.has(stream)));
-        each!(term < 4 => (self.0 >> (4 * term) & (first | second << 1)) as u8)
+        use ColorSource::{Colors, MaterialTimesColors, MaterialTimesSecondColors, SecondColors};
+        Term::ALL.map(|term| match TINT_STREAMS.map(|stream| present.has(stream)) {
+            [true, _] if self.is_one_of(term, [Colors, MaterialTimesColors]) => 1,
+            [_, true] if self.is_one_of(term, [SecondColors, MaterialTimesSecondColors]) => 2,
+            _ => 0,
+        })
     }
 
     /// Whether its vertex colour takes the material colour's place, and does not multiply it.
     #[inline(always)]
     pub(crate) fn replaces(self, term: Term) -> bool {
-        self.0 >> (4 * term as usize) & Self::REPLACES != 0
+        self.is_one_of(term, [ColorSource::Colors, ColorSource::SecondColors])
+    }
+
+    #[inline(always)]
+    fn is_one_of(self, term: Term, sources: [ColorSource; 2]) -> bool {
+        sources.iter().any(|&source| source as u16 == self.0 >> (4 * term as usize) & 15)
     }
 }
 

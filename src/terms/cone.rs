@@ -21,7 +21,7 @@ pub(crate) enum ConePower {
 ///
 /// `gap` is |L + axis|², or 2 − 2ρ. Unlike ρ it keeps its precision near the axis, where a narrow
 /// cone needs it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct ConeConstants<S> {
     pub(crate) gap_below: S,
     pub(crate) peak: S,
@@ -58,6 +58,9 @@ impl<S: Copy> ConeConstants<S> {
 }
 
 impl ConeConstants<f32> {
+    pub(crate) const UNUSED: Self =
+        Self { gap_below: 0.0, peak: 0.0, slope: 0.0, least: 0.0, most: 0.0, exponent: 0.0 };
+
     /// The cheapest that gives this exponent.
     pub(crate) fn power(&self) -> ConePower {
         match self.exponent {

@@ -82,7 +82,12 @@ static void take_light(vertexlight_opengl_light *to, const struct Light *l) {
 #define DEFAULT_STATE vertexlight_default_opengl_state()
 #define DEFAULT_LIGHT vertexlight_default_opengl_light(0)
 #define SET_STATE vertexlight_shader_set_opengl
-#define SET_MATERIAL vertexlight_shader_set_opengl_materials
+#ifdef TWO_SIDED
+#define FACE 0x0408  // GL_FRONT_AND_BACK
+#else
+#define FACE 0x0404  // GL_FRONT
+#endif
+#define SET_MATERIAL(shader, state) vertexlight_shader_set_opengl_materials(shader, FACE, state)
 #define SET_LIGHT vertexlight_shader_set_opengl_light
 #define CLIP_SPACE VERTEXLIGHT_CLIP_OPENGL
 #define NORMALIZES normalize

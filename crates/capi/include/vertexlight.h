@@ -423,9 +423,11 @@ VERTEXLIGHT_API vertexlight_status vertexlight_shader_set_opengl(
     vertexlight_shader *shader, const vertexlight_opengl_state *state, const vertexlight_opengl_light *lights,
     size_t light_count);
 
-// Sets only what glMaterial, glColor and glColorMaterial change.
+// Sets only what glMaterial, glColor and glColorMaterial change. `face` is GL_FRONT, GL_BACK or
+// GL_FRONT_AND_BACK, and the other face stays as it was. GL_FRONT serves a shim whose calls have no
+// back output.
 VERTEXLIGHT_API vertexlight_status vertexlight_shader_set_opengl_materials(
-    vertexlight_shader *shader, const vertexlight_opengl_state *state);
+    vertexlight_shader *shader, uint32_t face, const vertexlight_opengl_state *state);
 
 // Replaces one light. `index` counts the enabled lights, as they were passed.
 VERTEXLIGHT_API vertexlight_status vertexlight_shader_set_opengl_light(

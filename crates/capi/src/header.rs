@@ -467,6 +467,7 @@ unsafe extern "C" {
     ) -> vertexlight_status;
     pub fn vertexlight_shader_set_opengl_materials(
         shader: *mut vertexlight_shader,
+        face: u32,
         state: *const vertexlight_opengl_state,
     ) -> vertexlight_status;
     pub fn vertexlight_shader_set_opengl_light(

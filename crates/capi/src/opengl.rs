@@ -61,12 +61,14 @@ impl CLight for vertexlight_opengl_light {
 }
 
 impl vertexlight_opengl_state {
+    /// It lends the result, so that the compiler need not build the parts that are not used.
     #[inline(always)]
-    fn convert(&self) -> Result<opengl::State> {
+    fn convert<T>(&self, then: impl FnOnce(&opengl::State) -> Result<T>) -> Result<T> {
         check_made(STATE, "opengl_state", self.made_by_default, &self.reserved)?;
         let face = decode("color_material_face", self.color_material_face, &FACES)?;
         let mode = decode("color_material_mode", self.color_material_mode, &MODES)?;
-        Ok(copy_fields!(self => opengl::State {
+        let fog_mode = decode("fog_mode", self.fog_mode, &FOG_MODES)?;
+        then(&copy_fields!(self => opengl::State {
             ambient, current_color, fog_start, fog_end, fog_density;
             local_viewer: self.local_viewer != 0,
             separate_specular: self.separate_specular != 0,
@@ -75,7 +77,7 @@ impl vertexlight_opengl_state {
             clamp_vertex_color: self.clamp_vertex_color != 0,
             color_material: (self.color_material != 0).then_some((face, mode)),
             fog: self.fog != 0,
-            fog_mode: decode("fog_mode", self.fog_mode, &FOG_MODES)?,
+            fog_mode,
             front: material!(self.front => opengl::Material),
             back: material!(self.back => opengl::Material),
         }))
@@ -145,17 +147,27 @@ pub unsafe extern "C" fn vertexlight_shader_set_opengl(
     light_count: usize,
 ) -> vertexlight_status {
     entry! {
-        let (state, (shader, lights)) = (required("state", state)?.convert()?, with_lights(shader, lights, light_count)?);
-        Ok(state.apply(lights, shader)?)
+        required("state", state)?.convert(|state| {
+            let (shader, lights) = with_lights(shader, lights, light_count)?;
+            Ok(state.apply(lights, shader)?)
+        })
     }
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vertexlight_shader_set_opengl_materials(
     shader: *mut vertexlight_shader,
+    face: u32,
     state: *const vertexlight_opengl_state,
 ) -> vertexlight_status {
-    entry! { Ok(required("state", state)?.convert()?.apply_materials(handle(shader)?)?) }
+    entry! {
+        let (shader, face) = (handle(shader)?, decode("face", face, &FACES)?);
+        required("state", state)?.convert(|state| Ok(match face {
+            Face::Front => shader.set_material(&state.front_material()),
+            Face::Back => shader.set_back_material(Some(&state.back_material())),
+            _ => state.apply_materials(shader),
+        }?))
+    }
 }
 
 #[unsafe(no_mangle)]

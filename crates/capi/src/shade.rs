@@ -47,31 +47,15 @@ unsafe fn call(
 ) -> Result {
     let mut codes = ClipSummary::EMPTY;
     if count > 0 {
-        let (mut read, mut seen) = (Vertices::default(), 0_u64);
-        let mut written = Outputs::default();
-        macro_rules! gather {
-            ($streams:ident => $views:ident) => {
-                for (index, given) in $streams.iter().enumerate() {
-                    let stream = given.role(index)?;
-                    let bit = 1 << (given.role % 32 + 32 * u32::from(stream.is_output()));
-                    ensure!(
-                        seen & bit == 0,
-                        VERTEXLIGHT_BAD_STREAM,
-                        "{stream}: the call has two streams in this role"
-                    );
-                    seen |= bit;
-                    // SAFETY: passed on from the caller.
-                    unsafe {
-                        match given.plain_view(count) {
-                            Some(view) => $views.set(stream, view),
-                            None => given.add_to(&mut $views, stream, count)?,
-                        }
-                    }
-                }
-            };
+        let (mut read, mut written) = (Vertices::default(), Outputs::default());
+        for (index, input) in inputs.iter().enumerate() {
+            // SAFETY: passed on from the caller.
+            unsafe { input.add_to(&mut read, index, count) }?;
         }
-        gather!(inputs => read);
-        gather!(outputs => written);
+        for (index, output) in outputs.iter().enumerate() {
+            // SAFETY: passed on from the caller.
+            unsafe { output.add_to(&mut written, index, count) }?;
+        }
         ensure!(
             !outputs.is_empty() || !summary.is_null(),
             VERTEXLIGHT_BAD_STREAM,

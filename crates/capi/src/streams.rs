@@ -30,9 +30,25 @@ const FORMATS: [Format; 10] = {
     [F32, F32x3, F32x4, Rgba8, Bgra8, U8, Snorm8x3, Snorm16x3, Sint16x3, Homogeneous]
 };
 
+/// The product of two numbers below this is far from overflowing.
+const NO_OVERFLOW: usize = 1 << (usize::BITS / 2 - 1);
+
+/// The header's value for an item of one of those tables.
+macro_rules! value_of {
+    ($item:path, $table:ident, $first:ident) => {{
+        let mut index = 0;
+        while !matches!($table[index], $item) {
+            index += 1;
+        }
+        $first + index as u32
+    }};
+}
+
 /// Gives both kinds of stream their checks and their conversion.
 macro_rules! stream {
-    ($c:ident => $view:ident in $views:ident, $name:literal, $roles:ident from $first:ident, $constant:expr, $($flag:ident => $option:ident),*) => {
+    ($c:ident => $view:ident in $views:ident, $name:literal, $roles:ident from $first:ident, $constant:expr,
+ usual: $($role:ident as $($format:ident)|+),+;
+ $($flag:ident => $option:ident),*) => {
         impl $c {
             /// `index` is its place in the caller's array.
             #[inline(always)]
@@ -41,33 +57,46 @@ macro_rules! stream {
                 role.ok_or_else(move || bad_enum(format_args!(concat!($name, " {}"), { index }), "role", self.role))
             }
 
-            /// The view of a valid stream that has no planes and no flags, as most are.
+            /// Adds it to a call's streams. `index` is its place in the caller's array.
             ///
             /// # Safety
-            /// Its pointers are null, misaligned, or valid for `count` elements during `'a`.
+            /// Its pointers are null, misaligned, or valid for `count` elements while `views` lives.
             #[inline(always)]
-            pub(super) unsafe fn plain_view<'a>(&self, count: usize) -> Option<$view<'a>> {
-                let format = FORMATS.get(self.format.wrapping_sub(VERTEXLIGHT_FORMAT_F32) as usize)?;
-                let is_plain = (self.flags | self.reserved[0] == 0) & !self.has_planes() & !self.data.is_null() & (self.stride >= format.size());
+            pub(super) unsafe fn add_to(&self, views: &mut $views<'_>, index: usize, count: usize) -> Result {
+                // Each usual role and format has a copy of this code, in which most checks are constants.
+                let is_plain = self.any_plane() | (self.flags | self.reserved[0]) as usize == 0 && !self.data.is_null();
+                if is_plain && (self.stride | count) < NO_OVERFLOW {
+                    $(if self.role == const { value_of!(Stream::$role, $roles, $first) } {
+                        $(if self.format == const { value_of!(Format::$format, FORMATS, VERTEXLIGHT_FORMAT_F32) }
+                            && self.stride >= Format::$format.size()
+                            && !views.has(Stream::$role)
+                        {
+                            // SAFETY: passed on from the caller.
+                            let view = unsafe { $view::from_raw_parts(self.data.cast(), self.stride, count, Format::$format.at(0)) };
+                            views.set(Stream::$role, view);
+                            return Ok(());
+                        })+
+                    })else+
+                }
                 // SAFETY: passed on from the caller.
-                is_plain.then(|| unsafe { $view::from_raw_parts(self.data.cast(), self.stride, count, format.at(0)) })
+                unsafe { self.add_any_to(views, index, count) }
             }
 
-            /// # Safety
-            /// As [`plain_view`](Self::plain_view).
             #[inline(never)]
-            pub(super) unsafe fn add_to(&self, views: &mut $views<'_>, stream: Stream, count: usize) -> Result {
+            unsafe fn add_any_to(&self, views: &mut $views<'_>, index: usize, count: usize) -> Result {
+                let stream = self.role(index)?;
+                ensure!(!views.has(stream), VERTEXLIGHT_BAD_STREAM, "{stream}: the call has two streams in this role");
                 // SAFETY: passed on from the caller.
                 unsafe { self.view(stream, count) }.map(|view| views.set(stream, view))
             }
 
             #[inline(always)]
-            fn has_planes(&self) -> bool {
-                self.planes.iter().fold(0, |any, plane| any | plane.addr()) != 0
+            fn any_plane(&self) -> usize {
+                self.planes.iter().fold(0, |any, plane| any | plane.addr())
             }
 
             /// # Safety
-            /// As [`plain_view`](Self::plain_view).
+            /// Its pointers are null, misaligned, or valid for `count` elements during `'a`.
             #[inline(always)]
             pub(super) unsafe fn view<'a>(&self, stream: Stream, count: usize) -> Result<$view<'a>> {
                 check_reserved(stream, &self.reserved)?;
@@ -85,7 +114,7 @@ macro_rules! stream {
                     // SAFETY: passed on from the caller.
                     unsafe { if has_four { $view::from_raw_planes(self.planes, count) } else { $view::from_raw_planes(three, count) } }
                 } else {
-                    ensure!(!self.has_planes(), VERTEXLIGHT_BAD_STREAM, "{stream}: it has planes, but not a planar format");
+                    ensure!(self.any_plane() == 0, VERTEXLIGHT_BAD_STREAM, "{stream}: it has planes, but not a planar format");
                     let format = choose(stream, "format", self.format, VERTEXLIGHT_FORMAT_F32, &FORMATS)?;
                     check_pointer(format_args!("{stream}: data"), self.data.cast::<u8>())?;
                     check_stride(stream, self.stride, format.size(), is_constant)?;
@@ -101,9 +130,15 @@ macro_rules! stream {
     };
 }
 
-stream!(vertexlight_input => Input in Vertices, "input", INPUTS from VERTEXLIGHT_IN_POSITIONS, VERTEXLIGHT_FLAG_CONSTANT, VERTEXLIGHT_FLAG_SRGB => with_srgb);
+stream!(
+    vertexlight_input => Input in Vertices, "input", INPUTS from VERTEXLIGHT_IN_POSITIONS, VERTEXLIGHT_FLAG_CONSTANT,
+    usual: Positions as F32x3 | Sint16x3, Normals as F32x3 | Snorm8x3, Colors as Rgba8 | Bgra8, SecondColors as Bgra8;
+    VERTEXLIGHT_FLAG_SRGB => with_srgb
+);
 stream!(
     vertexlight_output => Output in Outputs, "output", OUTPUTS from VERTEXLIGHT_OUT_COLOR, NO_FLAG,
+    usual: Output as Rgba8 | Bgra8 | F32x4, SpecularOutput as Rgba8 | Bgra8, BackOutput as Rgba8, ClipPositions as F32x4, ClipCodes as U8,
+        WindowPositions as F32x4, Fog as F32 | U8;
     VERTEXLIGHT_FLAG_SRGB => with_srgb,
     VERTEXLIGHT_FLAG_KEEP_ALPHA => with_alpha_kept,
     VERTEXLIGHT_FLAG_ACCUMULATE => with_accumulation

@@ -16,8 +16,7 @@ use core::ops::Range;
 
 use self::colors::Tint;
 pub(crate) use self::colors::{Alpha, Colors, Encoding};
-use self::reflected::Unlit;
-pub(crate) use self::reflected::{Reflectance, Reflected};
+pub(crate) use self::reflected::{Reflectance, Reflected, Unlit};
 pub(crate) use self::shading::{OUTPUTS, Shading};
 pub(crate) use self::shape::Shape;
 use self::sums::{Apart, Lit};
@@ -78,6 +77,8 @@ pub(crate) fn light<R: Register>(lighting: &Lighting, pass: &Pass<'_, R>) {
     use Highlight::{Blinn, None as Matte, Phong};
     use Kinds::{Any, Bare, Directional, Ranged};
     let Shape { kinds, highlight, two_sided, is_lone } = lighting.shape;
+    // The rarest copy serves both highlights.
+    let either = if highlight == Phong { Phong } else { Blinn };
     let (kinds, two_sided) = if R::IS_FALLBACK { (Any, false) } else { (kinds, two_sided) };
     macro_rules! copies {
         ($($pattern:pat => $kinds:ident, $highlight:ident, $two_sided:literal, $is_lone:literal;)*) => {
@@ -97,9 +98,8 @@ pub(crate) fn light<R: Register>(lighting: &Lighting, pass: &Pass<'_, R>) {
         (Directional, Blinn, true) => Directional, Blinn, true, false;
         (Directional | Bare | Ranged, Matte, true) => Ranged, Matte, true, false;
         (_, Matte | Blinn, false) => Any, Blinn, false, false;
-        (_, Matte | Blinn, true) => Any, Blinn, true, false;
         (_, Phong, false) => Any, Phong, false, false;
-        (_, Phong, true) => Any, Phong, true, false;
+        (_, _, true) => Any, either, true, false;
     }
 }
 

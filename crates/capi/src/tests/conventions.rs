@@ -15,9 +15,20 @@ fn opengl_from_its_defaults_and_then_part_by_part() {
     ok!(vertexlight_shader_set_opengl(handle.0, &c_state, c_lights.as_ptr(), 2));
     handle.matches(&shader(&state, lights));
 
-    (c_state.color_material, c_state.back.emission) = (1, RGBA);
-    (state.color_material, state.back.emission) = (Some(Default::default()), RGBA);
-    ok!(vertexlight_shader_set_opengl_materials(handle.0, &c_state));
+    // Each face takes its own material, and leaves the other's.
+    const FRONT: u32 = 0x0404;
+    const BACK: u32 = 0x0405;
+    const FRONT_AND_BACK: u32 = 0x0408;
+    (c_state.front.ambient, c_state.back.emission, state.back.emission) = (RGBA, RGBA, RGBA);
+    ok!(vertexlight_shader_set_opengl_materials(handle.0, BACK, &c_state));
+    handle.matches(&shader(&state, lights));
+    (c_state.back.diffuse, state.front.ambient) = (RGBA, RGBA);
+    ok!(vertexlight_shader_set_opengl_materials(handle.0, FRONT, &c_state));
+    handle.matches(&shader(&state, lights));
+
+    c_state.color_material = 1;
+    (state.color_material, state.back.diffuse) = (Some(Default::default()), RGBA);
+    ok!(vertexlight_shader_set_opengl_materials(handle.0, FRONT_AND_BACK, &c_state));
     handle.matches(&shader(&state, lights));
 
     (
