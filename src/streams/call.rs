@@ -6,7 +6,7 @@ use super::check::check;
 use super::input::{Input, Vertices};
 use super::output::Output;
 use super::outputs::Outputs;
-use super::signature::Signature;
+use super::signature::{Route, Signature};
 use super::view::{Exclusive, Shared, View};
 use crate::error::Error;
 use crate::stream::{Content, Stream};
@@ -30,7 +30,7 @@ impl<'a> Call<'a> {
         let mut signature = read.signature().union(written.signature());
         let mut fourth = read.get(Stream::Normals).map_or(null(), View::first);
         if let Some(colors) = read.get(Stream::Colors)
-            && colors.format().is_word()
+            && signature.routes().has(Stream::Colors, Route::Strided)
             && read.get(Stream::Normals).is_some_and(|normals| colors.follows(normals, 12))
         {
             fourth = colors.first();

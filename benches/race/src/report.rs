@@ -68,6 +68,10 @@ fn cell(value: Option<f64>, unit: &str) -> String {
     value.map_or("none".to_owned(), |value| format!("{value:.2}{unit}"))
 }
 
+fn geometric_mean(ratios: Option<Vec<f64>>) -> String {
+    cell(ratios.map(|ratios| (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()), "×")
+}
+
 /// `scalar` names the column of the scalar loop, or is empty if there is none.
 pub fn print_header(scalar: &str) {
     let columns = ["Ours", "From C", "ISPC", "gcc", scalar, "Copy", "Lead"];
@@ -84,26 +88,27 @@ pub type Group<'a, Kind> = (&'a str, &'a dyn Fn(&Row<Kind>) -> bool);
 
 pub fn print_summary<Kind>(rows: &[Row<Kind>], groups: &[Group<'_, Kind>]) {
     println!(
-        "\n| Cases | Count | Mean lead | From C | Least | Least not bound by memory |\n|---|--:|--:|--:|--:|--:|"
+        "\n| Cases | Count | Mean lead | From C | Least | Least not bound by memory | C over Rust | Most |\n|---|--:|--:|--:|--:|--:|--:|--:|"
     );
     for (name, wanted) in groups {
         let rows: Vec<_> = rows.iter().filter(|row| wanted(row)).collect();
-        let mean = |ours| {
-            let logs: Option<f64> = rows.iter().map(|row| row.lead(ours).map(f64::ln)).sum();
-            cell(logs.map(|sum| (sum / rows.len() as f64).exp()), "×")
-        };
+        let mean = |ours| geometric_mean(rows.iter().map(|row| row.lead(ours)).collect());
         let least = |excused: bool| {
             let counted = rows.iter().filter(|row| !(excused && row.is_bound_by_memory()));
             cell(counted.filter_map(|row| row.lead(Entry::Ours)).reduce(f64::min), "×")
         };
+        let from_c: Option<Vec<f64>> =
+            rows.iter().map(|row| Some(row.best(&[Entry::OursFromC])? / row.best(&[Entry::Ours])?)).collect();
         if !rows.is_empty() {
             println!(
-                "| {name} | {} | {} | {} | {} | {} |",
+                "| {name} | {} | {} | {} | {} | {} | {} | {} |",
                 rows.len(),
                 mean(Entry::Ours),
                 mean(Entry::OursFromC),
                 least(false),
-                least(true)
+                least(true),
+ geometric_mean(from_c.clone()),
+ cell(from_c.into_iter().flatten().reduce(f64::max), "×"),
             );
         }
     }

@@ -28,4 +28,5 @@ endforeach()
 
 separate_arguments(flags NATIVE_COMMAND "${C_FLAGS}")
 run("${C_COMPILER}" ${flags} -r -nostdlib -o "${OBJECT}" "${ARCHIVE}" ${roots} -Wl,--gc-sections,--force-group-allocation)
-run("${OBJCOPY}" --strip-debug -R .llvmbc -R .llvmcmd --wildcard --keep-global-symbol=vertexlight_* "${OBJECT}")
+# The code that is gone leaves its imports behind, and a static link would warn of `getaddrinfo`.
+run("${OBJCOPY}" --strip-debug -R .llvmbc -R .llvmcmd --wildcard --strip-unneeded-symbol=get* --keep-global-symbol=vertexlight_* "${OBJECT}")

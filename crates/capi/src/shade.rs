@@ -48,13 +48,10 @@ unsafe fn call(
     let mut codes = ClipSummary::EMPTY;
     if count > 0 {
         let (mut read, mut written) = (Vertices::default(), Outputs::default());
-        for (index, input) in inputs.iter().enumerate() {
-            // SAFETY: passed on from the caller.
-            unsafe { input.add_to(&mut read, index, count) }?;
-        }
-        for (index, output) in outputs.iter().enumerate() {
-            // SAFETY: passed on from the caller.
-            unsafe { output.add_to(&mut written, index, count) }?;
+        // SAFETY: passed on from the caller.
+        unsafe {
+            vertexlight_input::add_all(inputs, &mut read, count)?;
+            vertexlight_output::add_all(outputs, &mut written, count)?;
         }
         ensure!(
             !outputs.is_empty() || !summary.is_null(),

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::ffi::c_char;
 use std::fmt::{Arguments, Display};
 use std::io::Write;
+use std::num::NonZeroU32;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lighting::Error;
@@ -13,7 +14,7 @@ use super::header::*;
 
 /// A status other than OK, whose message has been recorded.
 #[derive(Clone, Copy)]
-pub(super) struct Failure(vertexlight_status);
+pub(super) struct Failure(NonZeroU32);
 
 pub(super) type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -61,7 +62,7 @@ pub(super) fn fail(status: vertexlight_status, why: Arguments<'_>) -> Failure {
         // The last byte stays 0. No message is as long as the rest.
         let _ = (&mut message[..255]).write_fmt(why);
     });
-    Failure(status)
+    Failure(NonZeroU32::new(status).expect("a failure is not OK"))
 }
 
 impl From<Error> for Failure {
@@ -83,8 +84,8 @@ impl From<Error> for Failure {
 pub(super) fn guard(call: impl FnOnce() -> Result) -> vertexlight_status {
     match catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(())) => VERTEXLIGHT_OK,
-        Ok(Err(failure)) => failure.0,
-        Err(payload) => panicked(payload).0,
+        Ok(Err(failure)) => failure.0.get(),
+        Err(payload) => panicked(payload).0.get(),
     }
 }
 

@@ -57,15 +57,27 @@ macro_rules! stream {
                 role.ok_or_else(move || bad_enum(format_args!(concat!($name, " {}"), { index }), "role", self.role))
             }
 
-            /// Adds it to a call's streams. `index` is its place in the caller's array.
+            /// Adds each of the caller's array to a call's streams.
             ///
             /// # Safety
-            /// Its pointers are null, misaligned, or valid for `count` elements while `views` lives.
+            /// Their pointers are null, misaligned, or valid for `count` elements while `views` lives.
             #[inline(always)]
-            pub(super) unsafe fn add_to(&self, views: &mut $views<'_>, index: usize, count: usize) -> Result {
+            pub(super) unsafe fn add_all(all: &[Self], views: &mut $views<'_>, count: usize) -> Result {
+                let mut rest = all;
+                // SAFETY: passed on from the caller.
+                unsafe {
+                    while let [given, later @ ..] = rest && count < NO_OVERFLOW && given.add_if_usual(views, count) {
+                        rest = later;
+                    }
+                    if rest.is_empty() { Ok(()) } else { Self::add_from(all.len() - rest.len(), all, views, count) }
+                }
+            }
+
+            #[inline(always)]
+            unsafe fn add_if_usual(&self, views: &mut $views<'_>, count: usize) -> bool {
                 // Each usual role and format has a copy of this code, in which most checks are constants.
                 let is_plain = self.any_plane() | (self.flags | self.reserved[0]) as usize == 0 && !self.data.is_null();
-                if is_plain && (self.stride | count) < NO_OVERFLOW {
+                if is_plain && self.stride < NO_OVERFLOW {
                     $(if self.role == const { value_of!(Stream::$role, $roles, $first) } {
                         $(if self.format == const { value_of!(Format::$format, FORMATS, VERTEXLIGHT_FORMAT_F32) }
                             && self.stride >= Format::$format.size()
@@ -74,20 +86,22 @@ macro_rules! stream {
                             // SAFETY: passed on from the caller.
                             let view = unsafe { $view::from_raw_parts(self.data.cast(), self.stride, count, Format::$format.at(0)) };
                             views.set(Stream::$role, view);
-                            return Ok(());
+                            return true;
                         })+
                     })else+
                 }
-                // SAFETY: passed on from the caller.
-                unsafe { self.add_any_to(views, index, count) }
+                false
             }
 
             #[inline(never)]
-            unsafe fn add_any_to(&self, views: &mut $views<'_>, index: usize, count: usize) -> Result {
-                let stream = self.role(index)?;
-                ensure!(!views.has(stream), VERTEXLIGHT_BAD_STREAM, "{stream}: the call has two streams in this role");
-                // SAFETY: passed on from the caller.
-                unsafe { self.view(stream, count) }.map(|view| views.set(stream, view))
+            unsafe fn add_from(first: usize, all: &[Self], views: &mut $views<'_>, count: usize) -> Result {
+                for (index, given) in all.iter().enumerate().skip(first) {
+                    let stream = given.role(index)?;
+                    ensure!(!views.has(stream), VERTEXLIGHT_BAD_STREAM, "{stream}: the call has two streams in this role");
+                    // SAFETY: passed on from the caller.
+                    views.set(stream, unsafe { given.view(stream, count) }?);
+                }
+                Ok(())
             }
 
             #[inline(always)]
