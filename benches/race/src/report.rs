@@ -69,7 +69,12 @@ fn cell(value: Option<f64>, unit: &str) -> String {
 }
 
 fn geometric_mean(ratios: Option<Vec<f64>>) -> String {
-    cell(ratios.map(|ratios| (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()), "×")
+    cell(
+        ratios.map(|ratios| {
+            (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+        }),
+        "×",
+    )
 }
 
 /// `scalar` names the column of the scalar loop, or is empty if there is none.
@@ -97,8 +102,10 @@ pub fn print_summary<Kind>(rows: &[Row<Kind>], groups: &[Group<'_, Kind>]) {
             let counted = rows.iter().filter(|row| !(excused && row.is_bound_by_memory()));
             cell(counted.filter_map(|row| row.lead(Entry::Ours)).reduce(f64::min), "×")
         };
-        let from_c: Option<Vec<f64>> =
-            rows.iter().map(|row| Some(row.best(&[Entry::OursFromC])? / row.best(&[Entry::Ours])?)).collect();
+        let from_c: Option<Vec<f64>> = rows
+            .iter()
+            .map(|row| Some(row.best(&[Entry::OursFromC])? / row.best(&[Entry::Ours])?))
+            .collect();
         if !rows.is_empty() {
             println!(
                 "| {name} | {} | {} | {} | {} | {} | {} | {} |",
@@ -107,8 +114,8 @@ pub fn print_summary<Kind>(rows: &[Row<Kind>], groups: &[Group<'_, Kind>]) {
                 mean(Entry::OursFromC),
                 least(false),
                 least(true),
- geometric_mean(from_c.clone()),
- cell(from_c.into_iter().flatten().reduce(f64::max), "×"),
+                geometric_mean(from_c.clone()),
+                cell(from_c.into_iter().flatten().reduce(f64::max), "×"),
             );
         }
     }

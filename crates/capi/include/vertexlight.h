@@ -186,9 +186,17 @@ typedef struct vertexlight_output {
     float *planes[4];
 } vertexlight_output;
 
-// A stream with no flags and no planes.
-VERTEXLIGHT_API vertexlight_input vertexlight_default_input(uint32_t role, uint32_t format, const void *data, size_t stride);
-VERTEXLIGHT_API vertexlight_output vertexlight_default_output(uint32_t role, uint32_t format, void *data, size_t stride);
+// A stream with no flags and no planes. An array of these is quicker to fill than one with
+// initializers, which gcc clears first with a slow instruction.
+static inline vertexlight_input vertexlight_default_input(uint32_t role, uint32_t format, const void *data, size_t stride) {
+    const vertexlight_input input = {role, format, data, stride, 0, {0}, {0, 0, 0, 0}};
+    return input;
+}
+
+static inline vertexlight_output vertexlight_default_output(uint32_t role, uint32_t format, void *data, size_t stride) {
+    const vertexlight_output output = {role, format, data, stride, 0, {0}, {0, 0, 0, 0}};
+    return output;
+}
 
 typedef struct vertexlight_clip_summary {
     uint8_t all;  // The AND of the clip codes. Unless it is 0, nothing of the draw is in view.

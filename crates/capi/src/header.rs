@@ -397,18 +397,6 @@ unsafe extern "C" {
         shader: *mut vertexlight_shader,
         fog: *const vertexlight_fog,
     ) -> vertexlight_status;
-    pub fn vertexlight_default_input(
-        role: u32,
-        format: u32,
-        data: *const ::core::ffi::c_void,
-        stride: usize,
-    ) -> vertexlight_input;
-    pub fn vertexlight_default_output(
-        role: u32,
-        format: u32,
-        data: *mut ::core::ffi::c_void,
-        stride: usize,
-    ) -> vertexlight_output;
     pub fn vertexlight_shade(
         shader: *const vertexlight_shader,
         count: usize,

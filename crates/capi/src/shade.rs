@@ -1,6 +1,6 @@
 //! The calls that take streams.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::c_char;
 use std::mem::take;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -9,26 +9,6 @@ use lighting::{ClipSummary, Error, Outputs, Shader, Stream, Transform, Vertices}
 use super::header::*;
 use super::shader::{find_backend, vertexlight_shader};
 use super::status::{Result, fail, required, slice};
-
-#[unsafe(no_mangle)]
-pub extern "C" fn vertexlight_default_input(
-    role: u32,
-    format: u32,
-    data: *const c_void,
-    stride: usize,
-) -> vertexlight_input {
-    vertexlight_input { role, format, data, stride, ..Default::default() }
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn vertexlight_default_output(
-    role: u32,
-    format: u32,
-    data: *mut c_void,
-    stride: usize,
-) -> vertexlight_output {
-    vertexlight_output { role, format, data, stride, ..Default::default() }
-}
 
 /// Gathers the streams of a call, and hands them to `shade`.
 ///

@@ -19,7 +19,7 @@ fn every_declaration_has_its_definitions_signature() {
         shader: vertexlight_shader_new vertexlight_shader_free vertexlight_shader_set_model
             vertexlight_shader_set_projection vertexlight_default_fog vertexlight_shader_set_fog
             vertexlight_backend_name vertexlight_shader_set_backend,
-        shade: vertexlight_default_input vertexlight_default_output vertexlight_shade
+        shade: vertexlight_shade
             vertexlight_par_shade vertexlight_transform,
         light: vertexlight_default_light vertexlight_shader_set_light,
         scene: vertexlight_default_scene vertexlight_shader_set_scene,

@@ -53,16 +53,17 @@ fn last_error() -> String {
 }
 
 fn input<T>(role: u32, values: &[T], format: u32) -> vertexlight_input {
-    crate::shade::vertexlight_default_input(role, format, values.as_ptr().cast(), size_of::<T>())
+    vertexlight_input {
+        role,
+        format,
+        data: values.as_ptr().cast(),
+        stride: size_of::<T>(),
+        ..Default::default()
+    }
 }
 
 fn output(role: u32, values: &mut [[f32; 4]]) -> vertexlight_output {
-    crate::shade::vertexlight_default_output(
-        role,
-        VERTEXLIGHT_FORMAT_F32X4,
-        values.as_mut_ptr().cast(),
-        16,
-    )
+    output_at(role, VERTEXLIGHT_FORMAT_F32X4, values.as_mut_ptr().cast(), 16)
 }
 
 fn inputs() -> [vertexlight_input; 6] {
@@ -146,12 +147,8 @@ impl Handle {
     #[track_caller]
     fn fog_matches(&self, shader: &Shader) {
         let [mut found, mut expected] = [[9.0_f32; 3]; 2];
-        let fog = crate::shade::vertexlight_default_output(
-            VERTEXLIGHT_OUT_FOG,
-            VERTEXLIGHT_FORMAT_F32,
-            found.as_mut_ptr().cast(),
-            4,
-        );
+        let fog =
+            output_at(VERTEXLIGHT_OUT_FOG, VERTEXLIGHT_FORMAT_F32, found.as_mut_ptr().cast(), 4);
         assert_eq!(self.shade(3, &inputs(), &[fog]), (VERTEXLIGHT_OK, String::new()));
         shader
             .shade(vertices(), Outputs::default().with_fog(Output::scalars(&mut expected)))
@@ -166,4 +163,13 @@ impl Drop for Handle {
         // SAFETY: made by `new`, and dropped once.
         unsafe { vertexlight_shader_free(self.0) }
     }
+}
+
+fn output_at(
+    role: u32,
+    format: u32,
+    data: *mut std::ffi::c_void,
+    stride: usize,
+) -> vertexlight_output {
+    vertexlight_output { role, format, data, stride, ..Default::default() }
 }

@@ -83,7 +83,7 @@ fn every_output_of_geometry() {
         let mut outputs = Vec::from_iter(
             roles.into_iter().zip(&mut found.0).map(|(role, values)| output(role, values)),
         );
-        outputs.push(crate::shade::vertexlight_default_output(
+        outputs.push(output_at(
             VERTEXLIGHT_OUT_CLIP_CODES,
             VERTEXLIGHT_FORMAT_U8,
             found.1.as_mut_ptr().cast(),
