@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn threads_see_whole_entries() {
-        for _ in 0..if cfg!(miri) { 1 } else { 200 } {
+        for _ in 0..200 {
             let cache = Cache::<[u64; 32], 64>::new();
             let work = || {
                 for number in 0..24 {

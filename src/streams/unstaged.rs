@@ -190,9 +190,10 @@ impl<R: Register> Span<'_, R> {
 #[cfg_attr(not(unoptimized), inline(always))]
 unsafe fn scatter<R: Register>(register: R, mut to: *mut u8, stride: usize) {
     for words in cast_slice::<R, [u32; 4]>(&[register]) {
-        // SAFETY: passed on from the caller.
-        let _ =
-            each!(i < 4 => unsafe { to.add(i * stride).cast::<u32>().write_unaligned(words[i]) });
+        let _ = each!(i < 4 => {
+            // SAFETY: passed on from the caller.
+            unsafe { to.add(i * stride).cast::<u32>().write_unaligned(words[i]) }
+        });
         to = to.wrapping_add(4 * stride);
     }
 }

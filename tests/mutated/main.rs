@@ -6,6 +6,8 @@ mod conformance;
 mod edge_cases;
 #[path = "../errors.rs"]
 mod errors;
+#[path = "../plans.rs"]
+mod plans;
 #[path = "../properties.rs"]
 mod properties;
 #[path = "../shortcuts.rs"]

@@ -47,8 +47,9 @@ macro_rules! value_of {
 /// Gives both kinds of stream their checks and their conversion.
 macro_rules! stream {
     ($c:ident => $view:ident in $views:ident, $name:literal, $roles:ident from $first:ident, $constant:expr,
- usual: $($role:ident as $($format:ident)|+),+;
- $($flag:ident => $option:ident),*) => {
+     usual: $($role:ident as $($format:ident)|+),+;
+     planar: $($planar:ident),+;
+     $($flag:ident => $option:ident),*) => {
         impl $c {
             /// `index` is its place in the caller's array.
             #[inline(always)]
@@ -89,6 +90,17 @@ macro_rules! stream {
                             return true;
                         })+
                     })else+
+                }
+                let [planes @ .., _] = self.planes;
+                if self.format == VERTEXLIGHT_FORMAT_PLANAR3
+                    && self.data.addr() | self.stride | (self.flags | self.reserved[0]) as usize == 0
+                    && planes.iter().all(|plane| !plane.is_null() && plane.is_aligned())
+                {
+                    $(if self.role == const { value_of!(Stream::$planar, $roles, $first) } && !views.has(Stream::$planar) {
+                        // SAFETY: passed on from the caller.
+                        views.set(Stream::$planar, unsafe { $view::from_raw_planes(planes, count) });
+                        return true;
+                    })+
                 }
                 false
             }
@@ -147,12 +159,14 @@ macro_rules! stream {
 stream!(
     vertexlight_input => Input in Vertices, "input", INPUTS from VERTEXLIGHT_IN_POSITIONS, VERTEXLIGHT_FLAG_CONSTANT,
     usual: Positions as F32x3 | Sint16x3, Normals as F32x3 | Snorm8x3, Colors as Rgba8 | Bgra8, SecondColors as Bgra8;
+    planar: Positions, Normals;
     VERTEXLIGHT_FLAG_SRGB => with_srgb
 );
 stream!(
     vertexlight_output => Output in Outputs, "output", OUTPUTS from VERTEXLIGHT_OUT_COLOR, NO_FLAG,
     usual: Output as Rgba8 | Bgra8 | F32x4, SpecularOutput as Rgba8 | Bgra8, BackOutput as Rgba8, ClipPositions as F32x4, ClipCodes as U8,
         WindowPositions as F32x4, Fog as F32 | U8;
+    planar: Output;
     VERTEXLIGHT_FLAG_SRGB => with_srgb,
     VERTEXLIGHT_FLAG_KEEP_ALPHA => with_alpha_kept,
     VERTEXLIGHT_FLAG_ACCUMULATE => with_accumulation
