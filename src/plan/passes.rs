@@ -17,8 +17,8 @@ type Batch<'a> = List<Reflected<'a>, { 2 * LIGHTS_PER_PASS }>;
 pub(super) struct Run<'a, R> {
     pub(super) state: &'a State,
     pub(super) call: &'a Call<'a>,
-    pub(super) tile: Tile<'a, R>,
-    pub(super) range: Range<usize>,
+    pub(super) tile: &'a Tile<'a, R>,
+    pub(super) range: &'a Range<usize>,
     pub(super) upcoming: Option<&'a Upcoming>,
 }
 
@@ -67,7 +67,7 @@ impl<'a, R: Register> Run<'a, R> {
         unlit: [&'a Unlit; 2],
         lights: &'a [Reflected<'a>],
     ) -> Pass<'a, R> {
-        let &Self { state, call, tile, ref range, upcoming } = self;
+        let &Self { state, call, tile: &tile, range, upcoming } = self;
         let (vertices, range) = (Vertices::new(state, call, &lighting.sources), range.clone());
         Pass { vertices, tile, range, unlit, lights, resumes: false, is_last: true, upcoming }
     }
@@ -77,7 +77,7 @@ impl<'a, R: Register> Run<'a, R> {
 fn run_many<R: Register>(lighting: &Lighting, run: &Run<'_, R>) {
     let (vertices, spheres) =
         (Vertices::new(run.state, run.call, &lighting.sources), &run.state.lights.spheres);
-    let bounds = (!spheres.is_empty()).then(|| cull::bounds(&run.tile, &run.range, &vertices));
+    let bounds = (!spheres.is_empty()).then(|| cull::bounds(run.tile, run.range, &vertices));
     in_batches(
         lighting,
         run.state,

@@ -120,7 +120,7 @@ impl Task for Unstaged<'_> {
                 let tile = Tile::<R>::new(&mut scratch, Plane::FIRST, call.len());
                 passes::run_one(
                     &plan.lightings.as_slice()[0],
-                    &Run { state, call, tile, range, upcoming: None },
+                    &Run { state, call, tile: &tile, range: &range, upcoming: None },
                 );
             },
         );
@@ -173,11 +173,13 @@ impl Tiled<'_> {
         range: &Range<usize>,
         upcoming: Option<&Upcoming>,
     ) -> ClipSummary {
-        let (&Self { plan, ref matrices, call, .. }, mut summary) = (self, ClipSummary::EMPTY);
+        let mut summary = ClipSummary::EMPTY;
         const PLANNED: &str = "the plan was made for this call and this state";
-        let output = |stream| call.output(stream).expect(PLANNED);
-        let state = || self.state.expect(PLANNED);
-        for step in plan.steps.as_slice() {
+        for step in self.plan.steps.as_slice() {
+            // Otherwise the compiler prepares for every kind of step before the loop.
+            let &Self { plan, state, ref matrices, call } = core::hint::black_box(self);
+            let (output, state) =
+                (|stream| call.output(stream).expect(PLANNED), || state.expect(PLANNED));
             match *step {
                 Step::Fetch { from, to, channels } => {
                     fetch::fetch(tile, call.view(from).expect(PLANNED), range, to, channels.into())
@@ -218,10 +220,7 @@ impl Tiled<'_> {
                 }
                 Step::Light { index } => {
                     let lighting = &plan.lightings.as_slice()[usize::from(index)];
-                    passes::run(
-                        lighting,
-                        &Run { state: state(), call, tile: *tile, range: range.clone(), upcoming },
-                    )
+                    passes::run(lighting, &Run { state: state(), call, tile, range, upcoming })
                 }
                 Step::Mix { to, is_back, blend } => mix::mix(
                     tile,

@@ -6,9 +6,9 @@ use bytemuck::cast;
 
 use super::tile::{Plane, Slot, Tile};
 use crate::math::Vec3;
-use crate::math::matrix::Matrix4;
+use crate::math::matrix::{IDENTITY, Matrix4};
 use crate::scene::ClipSummary;
-use crate::simd::{Register, each};
+use crate::simd::{Quad, Register, each};
 use crate::state::Clip;
 use crate::stream::Stream;
 use crate::streams::{Call, Exclusive, Planes, Shared, View, Writer};
@@ -226,7 +226,8 @@ pub(crate) fn fog<R: Register>(
     fog: &FogConstants,
 ) {
     entered!({
-        let divides = from.has_w || each!(i < 4 => matrix[i][3]) != [0.0, 0.0, 0.0, 1.0];
+        let divides =
+            from.has_w || Quad::transpose(cast(*matrix))[3] != Quad::from_array(IDENTITY[3]);
         for slot in tile.all() {
             let eye = if divides || fog.by_distance {
                 let [x, y, z, w] = written_position(from.of(slot), matrix);

@@ -36,7 +36,8 @@ pub(crate) struct Reflected<'a> {
 impl Reflectance {
     #[inline(always)]
     pub(crate) fn new(state: &State, shading: &Shading) -> Self {
-        let [emissive, factors @ ..] = state.side(shading.is_back).factors(&shading.replaced);
+        let side = state.side(shading.is_back);
+        let [emissive, factors @ ..] = side.factors(&shading.replaced);
         let ambient = finite(factors[0] * state.lights.ambient);
         let (lit, untinted) = match (shading.ambient_is_apart, shading.is_tinted) {
             (true, _) => (Quad::ZERO, emissive + ambient),
@@ -44,7 +45,7 @@ impl Reflectance {
             (false, false) => (emissive + ambient, Quad::ZERO),
         };
         let alpha = if shading.has_own_alpha {
-            state.side(shading.is_back).material.colors[Term::Diffuse as usize][3]
+            side.material.colors[Term::Diffuse as usize][3]
         } else {
             shading.alpha.factor
         };
