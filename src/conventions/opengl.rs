@@ -15,7 +15,7 @@ use crate::math::matrix::Wide;
 use crate::math::scalar::{narrow, saturate, widen};
 use crate::scene::{Attenuation, ColorSource, Cone, Fog, Models, Normals, Place, Scene, Viewer};
 use crate::shader::Shader;
-use crate::simd::{Quad, each};
+use crate::simd::each;
 
 /// The `glLight` parameters of one enabled light. Converts to a [`Light`](crate::Light).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -325,7 +325,8 @@ impl State {
             [gl.emission, gl.ambient, gl.diffuse, gl.specular],
             each!(term < 4 => is_tracked & 0b1000 >> term != 0),
         );
-        let colors = each!(term < 4 => Quad::from_array(if is_tracked[term] { self.current_color } else { own[term] }).to_array());
+        let colors =
+            each!(term < 4 => if is_tracked[term] { self.current_color } else { own[term] });
         let sources = each!(term < 4 => if is_tracked[term] { ColorSource::Colors } else { ColorSource::Material });
         super::blinn(colors, sources, gl.shininess).with_zero_to_the_zero_as_one(true)
     }

@@ -16,12 +16,14 @@ mod request;
 mod run;
 mod step;
 mod terms;
+mod tiles;
 
 use self::cache::Cache;
 use self::planner::Planner;
 use self::request::Request;
-pub(crate) use self::run::Matrices;
 use self::step::Plan;
+pub(crate) use self::tiles::Matrices;
+use self::tiles::Tiled;
 use crate::error::Error;
 use crate::scene::ClipSummary;
 use crate::simd::Backend;
@@ -72,7 +74,7 @@ pub(crate) fn transform(
         Some(plan) => plan,
         None => make(&request, &mut made).map(|()| &made)?,
     };
-    plan.run(None, matrices, backend, call);
+    backend.run(&Tiled { plan, state: None, matrices, call });
     Ok(())
 }
 

@@ -52,7 +52,9 @@ impl Lanes for Portable {
         fn min(self, other: Self) -> Self { self.choose(other, |a, b| a < b) }
         fn max(self, other: Self) -> Self { self.choose(other, |a, b| a > b) }
         fn sqrt(self) -> Self { Self(self.0.sqrt()) }
-        fn pow(self, exponent: Self) -> Self { if Self::IS_FALLBACK { call_pow(self, exponent) } else { pow::pow(self, exponent) } }
+        fn pow(self, exponent: Self) -> Self {
+            if Self::IS_FALLBACK { call_pow(self, exponent) } else { pow::pow(self, exponent) }
+        }
         fn gt(self, other: Self) -> Quad { self.0.simd_gt(other.0) }
         fn select(mask: Quad, yes: Self, no: Self) -> Self { Self(mask.select(yes.0, no.0)) }
         fn keep(self, mask: Quad) -> Self { Self(self.0 & mask) }

@@ -1,4 +1,4 @@
-//! The stages: loops over a [tile](tile), each of which does one thing.
+//! The stages: loops over a [tile], each of which does one thing.
 //!
 //! Each is compiled once for each instruction set.
 

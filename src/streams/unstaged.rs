@@ -171,7 +171,8 @@ impl<R: Register> Span<'_, R> {
                     match 4 * quad + row + 1 {
                         next if next < R::LANES => load::<16>(from),
                         next if next == R::LANES => {
-                            let ([x, y, z, _], [w, ..]) = (load::<12>(from), load::<4>(fourth.add(from.addr() - first.addr())));
+                            let fourth = fourth.add(from.addr() - first.addr());
+                            let ([x, y, z, _], [w, ..]) = (load::<12>(from), load::<4>(fourth));
                             [x, y, z, w]
                         }
                         _ => [0; 4],

@@ -23,4 +23,5 @@ mod streams;
 #[cfg(test)]
 mod tests;
 pub mod unity;
+mod usual;
 pub mod wgsl;

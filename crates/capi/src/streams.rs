@@ -6,11 +6,11 @@ use super::header::*;
 use super::status::{Result, bad_enum, check_pointer, check_reserved, choose};
 
 // Each in the order of the header's values.
-const INPUTS: [Stream; 6] = {
+pub(super) const INPUTS: [Stream; 6] = {
     use Stream::{Colors, Normals, Occlusion, Positions, SecondColors, Surface};
     [Positions, Normals, Colors, SecondColors, Surface, Occlusion]
 };
-const OUTPUTS: [Stream; 10] = {
+pub(super) const OUTPUTS: [Stream; 10] = {
     use Stream::*;
     [
         Output,
@@ -25,31 +25,14 @@ const OUTPUTS: [Stream; 10] = {
         Fog,
     ]
 };
-const FORMATS: [Format; 10] = {
+pub(super) const FORMATS: [Format; 10] = {
     use Format::*;
     [F32, F32x3, F32x4, Rgba8, Bgra8, U8, Snorm8x3, Snorm16x3, Sint16x3, Homogeneous]
 };
 
-/// The product of two numbers below this is far from overflowing.
-const NO_OVERFLOW: usize = 1 << (usize::BITS / 2 - 1);
-
-/// The header's value for an item of one of those tables.
-macro_rules! value_of {
-    ($item:path, $table:ident, $first:ident) => {{
-        let mut index = 0;
-        while !matches!($table[index], $item) {
-            index += 1;
-        }
-        $first + index as u32
-    }};
-}
-
 /// Gives both kinds of stream their checks and their conversion.
 macro_rules! stream {
-    ($c:ident => $view:ident in $views:ident, $name:literal, $roles:ident from $first:ident, $constant:expr,
-     usual: $($role:ident as $($format:ident)|+),+;
-     planar: $($planar:ident),+;
-     $($flag:ident => $option:ident),*) => {
+    ($c:ident => $view:ident in $views:ident, $name:literal, $roles:ident from $first:ident, $constant:expr, $($flag:ident => $option:ident),*) => {
         impl $c {
             /// `index` is its place in the caller's array.
             #[inline(always)]
@@ -58,55 +41,12 @@ macro_rules! stream {
                 role.ok_or_else(move || bad_enum(format_args!(concat!($name, " {}"), { index }), "role", self.role))
             }
 
-            /// Adds each of the caller's array to a call's streams.
+            /// Adds those of the caller's array from `first` on to a call's streams.
             ///
             /// # Safety
             /// Their pointers are null, misaligned, or valid for `count` elements while `views` lives.
-            #[inline(always)]
-            pub(super) unsafe fn add_all(all: &[Self], views: &mut $views<'_>, count: usize) -> Result {
-                let mut rest = all;
-                // SAFETY: passed on from the caller.
-                unsafe {
-                    while let [given, later @ ..] = rest && count < NO_OVERFLOW && given.add_if_usual(views, count) {
-                        rest = later;
-                    }
-                    if rest.is_empty() { Ok(()) } else { Self::add_from(all.len() - rest.len(), all, views, count) }
-                }
-            }
-
-            #[inline(always)]
-            unsafe fn add_if_usual(&self, views: &mut $views<'_>, count: usize) -> bool {
-                // Each usual role and format has a copy of this code, in which most checks are constants.
-                let is_plain = self.any_plane() | (self.flags | self.reserved[0]) as usize == 0 && !self.data.is_null();
-                if is_plain && self.stride < NO_OVERFLOW {
-                    $(if self.role == const { value_of!(Stream::$role, $roles, $first) } {
-                        $(if self.format == const { value_of!(Format::$format, FORMATS, VERTEXLIGHT_FORMAT_F32) }
-                            && self.stride >= Format::$format.size()
-                            && !views.has(Stream::$role)
-                        {
-                            // SAFETY: passed on from the caller.
-                            let view = unsafe { $view::from_raw_parts(self.data.cast(), self.stride, count, Format::$format.at(0)) };
-                            views.set(Stream::$role, view);
-                            return true;
-                        })+
-                    })else+
-                }
-                let [planes @ .., _] = self.planes;
-                if self.format == VERTEXLIGHT_FORMAT_PLANAR3
-                    && self.data.addr() | self.stride | (self.flags | self.reserved[0]) as usize == 0
-                    && planes.iter().all(|plane| !plane.is_null() && plane.is_aligned())
-                {
-                    $(if self.role == const { value_of!(Stream::$planar, $roles, $first) } && !views.has(Stream::$planar) {
-                        // SAFETY: passed on from the caller.
-                        views.set(Stream::$planar, unsafe { $view::from_raw_planes(planes, count) });
-                        return true;
-                    })+
-                }
-                false
-            }
-
             #[inline(never)]
-            unsafe fn add_from(first: usize, all: &[Self], views: &mut $views<'_>, count: usize) -> Result {
+            pub(super) unsafe fn add_from(first: usize, all: &[Self], views: &mut $views<'_>, count: usize) -> Result {
                 for (index, given) in all.iter().enumerate().skip(first) {
                     let stream = given.role(index)?;
                     ensure!(!views.has(stream), VERTEXLIGHT_BAD_STREAM, "{stream}: the call has two streams in this role");
@@ -116,8 +56,9 @@ macro_rules! stream {
                 Ok(())
             }
 
+            /// The OR of its planes' addresses.
             #[inline(always)]
-            fn any_plane(&self) -> usize {
+            pub(super) fn any_plane(&self) -> usize {
                 self.planes.iter().fold(0, |any, plane| any | plane.addr())
             }
 
@@ -158,15 +99,10 @@ macro_rules! stream {
 
 stream!(
     vertexlight_input => Input in Vertices, "input", INPUTS from VERTEXLIGHT_IN_POSITIONS, VERTEXLIGHT_FLAG_CONSTANT,
-    usual: Positions as F32x3 | Sint16x3, Normals as F32x3 | Snorm8x3, Colors as Rgba8 | Bgra8, SecondColors as Bgra8;
-    planar: Positions, Normals;
     VERTEXLIGHT_FLAG_SRGB => with_srgb
 );
 stream!(
     vertexlight_output => Output in Outputs, "output", OUTPUTS from VERTEXLIGHT_OUT_COLOR, NO_FLAG,
-    usual: Output as Rgba8 | Bgra8 | F32x4, SpecularOutput as Rgba8 | Bgra8, BackOutput as Rgba8, ClipPositions as F32x4, ClipCodes as U8,
-        WindowPositions as F32x4, Fog as F32 | U8;
-    planar: Output;
     VERTEXLIGHT_FLAG_SRGB => with_srgb,
     VERTEXLIGHT_FLAG_KEEP_ALPHA => with_alpha_kept,
     VERTEXLIGHT_FLAG_ACCUMULATE => with_accumulation
