@@ -128,7 +128,9 @@ void prepare(const struct Setup *setup, int what_changes) {
     vertexlight_default_input(VERTEXLIGHT_IN_##role, VERTEXLIGHT_FORMAT_##format, vertices + (word), 4 * STRIDE)
 #define OUT(role, format, data, stride) \
     vertexlight_default_output(VERTEXLIGHT_OUT_##role, VERTEXLIGHT_FORMAT_##format, data, stride)
-#define FIELD(role, format, data) OUT(role, format, data, sizeof *results)
+// Not by way of OUT, which would expand a role such as SPECULAR, a macro here.
+#define FIELD(role, format, data) \
+    vertexlight_default_output(VERTEXLIGHT_OUT_##role, VERTEXLIGHT_FORMAT_##format, data, sizeof *results)
 
 void draw(const struct Turn *turn, int count, int32_t *vertices, void *firsts, int32_t *seconds) {
     if (change == MATERIAL) {
