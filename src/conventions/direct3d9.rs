@@ -253,17 +253,21 @@ impl State {
     pub fn material(&self) -> crate::Material {
         let Material { diffuse, ambient, specular, emissive, power } = self.material;
         let source = |source| match source {
-            Source::Color1 if self.color_vertex => ColorSource::Colors,
-            Source::Color2 if self.color_vertex => ColorSource::SecondColors,
-            _ => ColorSource::Material,
+            Source::Material => ColorSource::Material,
+            Source::Color1 => ColorSource::Colors,
+            Source::Color2 => ColorSource::SecondColors,
         };
         // Whatever the highlight's own state holds is ignored while it is off.
         let (specular, specular_source, power) = match self.specular_enable {
             true => (specular, self.specular_source, power),
             false => ([0.0; 4], Source::Material, 0.0),
         };
-        let sources =
-            [self.emissive_source, self.ambient_source, self.diffuse_source, specular_source];
+        let sources = match self.color_vertex {
+            true => {
+                [self.emissive_source, self.ambient_source, self.diffuse_source, specular_source]
+            }
+            false => [Source::Material; 4],
+        };
         let mut material =
             super::blinn([emissive, ambient, diffuse, specular], sources.map(source), power);
         (material.colors[Term::Specular as usize], material.lenient) = (specular, true);

@@ -5,16 +5,17 @@ use std::cell::RefCell;
 use std::ffi::c_char;
 use std::fmt::{Arguments, Display};
 use std::io::Write;
-use std::num::NonZeroU32;
+use std::num::NonZeroU8;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lighting::Error;
 
 use super::header::*;
 
-/// A status other than OK, whose message has been recorded.
+/// A status other than OK, whose message has been recorded. It is as small as an enum, so that a result
+/// with one is two values, and not one word to pack and unpack.
 #[derive(Clone, Copy)]
-pub(super) struct Failure(NonZeroU32);
+pub(super) struct Failure(NonZeroU8);
 
 pub(super) type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -62,7 +63,7 @@ pub(super) fn fail(status: vertexlight_status, why: Arguments<'_>) -> Failure {
         // The last byte stays 0. No message is as long as the rest.
         let _ = (&mut message[..255]).write_fmt(why);
     });
-    Failure(NonZeroU32::new(status).expect("a failure is not OK"))
+    Failure(NonZeroU8::new(status as u8).expect("a failure is not OK"))
 }
 
 impl From<Error> for Failure {
@@ -84,8 +85,8 @@ impl From<Error> for Failure {
 pub(super) fn guard(call: impl FnOnce() -> Result) -> vertexlight_status {
     match catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(())) => VERTEXLIGHT_OK,
-        Ok(Err(failure)) => failure.0.get(),
-        Err(payload) => panicked(payload).0.get(),
+        Ok(Err(failure)) => failure.0.get().into(),
+        Err(payload) => panicked(payload).0.get().into(),
     }
 }
 
