@@ -1,8 +1,8 @@
 //! What a plan must get right: the order of reads and writes, and serving later calls.
 
 use vertexlight::{
-    Attenuation, Format, IDENTITY, InPlace, Input, Light, Material, Output, Outputs, Scene, Shader,
-    Vertices, Viewer,
+    Attenuation, ColorSource, Format, IDENTITY, InPlace, Input, Light, Material, Output, Outputs,
+    Scene, Shader, Term, Vertices, Viewer,
 };
 use vertexlight_testkit::{Case, Dice, Engine, backends, checks};
 
@@ -59,6 +59,26 @@ fn the_front_may_replace_any_input() {
                 assert_eq!([front, back], expected, "{backend:?}, {len} vertices, word {word}");
             }
         }
+    }
+}
+
+/// As under `glColorMaterial(GL_FRONT, …)`, or `GL_BACK`.
+#[test]
+fn one_side_may_take_the_vertex_colors_alone() {
+    let (sun, mesh) = (Light::directional_from([1.0, 2.0, 3.0], [0.6; 3]), mesh(40));
+    let tinted = Material::blinn_phong([0.9; 3], [0.5; 3], 9.0);
+    let plain = tinted.with_source(Term::Diffuse, ColorSource::Material);
+    for backend in backends() {
+        let with = |front, back| {
+            let mut shader = shader(&[sun], [9.0; 2]).with_backend(backend);
+            shader.set_materials(front, Some(back)).unwrap();
+            both_sides(&shader, &mesh)
+        };
+        let ([front, back], [plain_front, plain_back]) =
+            (with(&tinted, &tinted), with(&plain, &plain));
+        assert!(front != plain_front && back != plain_back);
+        assert_eq!(with(&tinted, &plain), [front, plain_back], "{backend:?}");
+        assert_eq!(with(&plain, &tinted), [plain_front, back], "{backend:?}");
     }
 }
 
