@@ -46,7 +46,9 @@ fn the_front_may_replace_any_input() {
             .flat_map(|both| backends().map(move |backend| (both, backend)))
         {
             let shader = shader(&lights, shininess).with_backend(backend);
-            for (len, word) in (1..70).flat_map(|len| [0, 3, 6].map(|word| (len, word))) {
+            // The longest end in a tile that is not full.
+            let lengths = (1..70).chain([301, 1001]);
+            for (len, word) in lengths.flat_map(|len| [0, 3, 6].map(|word| (len, word))) {
                 let (mut mesh, mut back) = (mesh(len), vec![[0; 4]; len]);
                 let expected = both_sides(&shader, &mesh);
                 let vertices =
