@@ -18,6 +18,7 @@ if(NOT target)
 endif()
 
 # The files that a program links against and that it loads, and what cargo calls them.
+set(crate_types staticlib,cdylib)
 if(MSVC)
     set(VERTEXLIGHT_ARCHIVE vertexlight.lib)
     set(VERTEXLIGHT_LINKED vertexlight.dll.lib)
@@ -41,7 +42,7 @@ else()
     set(VERTEXLIGHT_LOADED libvertexlight.so.${ABI_VERSION})
     set(VERTEXLIGHT_SYSTEM_LIBS -pthread -ldl -lm)
     set(VERTEXLIGHT_SONAME "${VERTEXLIGHT_LOADED}")
-    set(link_flags "-Clink-arg=-Wl,-soname,${VERTEXLIGHT_SONAME}")
+    set(crate_types staticlib)
 endif()
 if(CMAKE_CROSSCOMPILING AND NOT MSVC)
     list(APPEND link_flags "-Clinker=${CMAKE_C_COMPILER}")
@@ -59,24 +60,27 @@ if(WIN32)
     # Merging does not suit this object format, and here Rust's runtime defines no C maths.
     set(seal COMMAND "${CMAKE_COMMAND}" -E copy "${built}/${VERTEXLIGHT_ARCHIVE}" "${built}/${VERTEXLIGHT_LINKED}" "${built}/${VERTEXLIGHT_LOADED}" "${lib}")
 else()
+    separate_arguments(c_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
     if(APPLE)
-        separate_arguments(c_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
         set(seal COMMAND "${CMAKE_C_COMPILER}" ${c_flags} -r -nostdlib -o merged.o "${built}/${VERTEXLIGHT_ARCHIVE}"
-            -u _vertexlight_version "-Wl,-exported_symbol,_vertexlight_*" ${pack})
+            -u _vertexlight_version "-Wl,-exported_symbol,_vertexlight_*" ${pack}
+            COMMAND "${CMAKE_COMMAND}" -E copy "${built}/${VERTEXLIGHT_LINKED}" "${lib}/${VERTEXLIGHT_LOADED}")
     else()
+        # Cargo's shared library would also export the handlers of src/panics.rs.
         set(seal COMMAND "${CMAKE_COMMAND}" "-DARCHIVE=${built}/${VERTEXLIGHT_ARCHIVE}" -DOBJECT=merged.o
             "-DHEADER=${PROJECT_SOURCE_DIR}/crates/capi/include/vertexlight.h" "-DC_COMPILER=${CMAKE_C_COMPILER}"
             "-DC_FLAGS=${CMAKE_C_FLAGS}" "-DREADELF=${CMAKE_READELF}" "-DOBJCOPY=${CMAKE_OBJCOPY}"
-            -P "${CMAKE_CURRENT_LIST_DIR}/seal.cmake" ${pack})
+            -P "${CMAKE_CURRENT_LIST_DIR}/seal.cmake" ${pack}
+            COMMAND "${CMAKE_C_COMPILER}" ${c_flags} -shared -o "${lib}/${VERTEXLIGHT_LOADED}" merged.o
+                ${VERTEXLIGHT_SYSTEM_LIBS} "-Wl,-soname,${VERTEXLIGHT_SONAME},--gc-sections,-z,relro,-z,now")
     endif()
-    list(APPEND seal COMMAND "${CMAKE_COMMAND}" -E copy "${built}/${VERTEXLIGHT_LINKED}" "${lib}/${VERTEXLIGHT_LOADED}"
-        COMMAND "${CMAKE_COMMAND}" -E create_symlink "${VERTEXLIGHT_LOADED}" "${lib}/${VERTEXLIGHT_LINKED}")
+    list(APPEND seal COMMAND "${CMAKE_COMMAND}" -E create_symlink "${VERTEXLIGHT_LOADED}" "${lib}/${VERTEXLIGHT_LINKED}")
 endif()
 
 # Cargo knows best whether anything has changed, so it always runs.
 add_custom_target(vertexlight_cargo
     COMMAND "${VERTEXLIGHT_CARGO}" rustc --locked --manifest-path "${PROJECT_SOURCE_DIR}/crates/capi/Cargo.toml" --profile c
-        --target "${target}" --target-dir "${PROJECT_BINARY_DIR}/cargo" --crate-type staticlib,cdylib ${cargo_flags} -- ${link_flags}
+        --target "${target}" --target-dir "${PROJECT_BINARY_DIR}/cargo" --crate-type ${crate_types} ${cargo_flags} -- ${link_flags}
     BYPRODUCTS "${built}/${VERTEXLIGHT_ARCHIVE}" VERBATIM)
 set(libraries "${lib}/${VERTEXLIGHT_ARCHIVE}" "${lib}/${VERTEXLIGHT_LINKED}" "${lib}/${VERTEXLIGHT_LOADED}")
 add_custom_command(OUTPUT ${libraries} ${seal} DEPENDS "${built}/${VERTEXLIGHT_ARCHIVE}" "${CMAKE_CURRENT_LIST_DIR}/seal.cmake" VERBATIM)

@@ -1,4 +1,4 @@
-//! What the archive does in place of Rust's own handlers, where its objects are ELF.
+//! What the installed libraries do in place of Rust's own handlers, where their objects are ELF.
 //!
 //! Those print a backtrace, and the code for that would be a third of a small program.
 //! `cmake/seal.cmake` leads their callers here. Nothing else calls these.
