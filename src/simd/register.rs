@@ -76,8 +76,9 @@ pub(crate) trait Register:
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[cfg_attr(not(unoptimized), inline(always))]
     fn refine_rsqrt(self, estimate: Self) -> Self {
-        let half = Self::splat(0.5);
-        estimate.mul_add((self * estimate).neg_mul_add(estimate * half, half), estimate)
+        // Taking one from the exponent halves it, and leaves the multipliers free.
+        let halved = estimate.int_sub(Self::splat(f32::MIN_POSITIVE));
+        estimate.mul_add((self * estimate).neg_mul_add(halved, Self::splat(0.5)), estimate)
     }
 
     /// Clamps each channel to [0, 1], rounds it to nearest of 255, and packs channel `i` into byte

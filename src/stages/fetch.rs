@@ -118,7 +118,7 @@ fn snorm8<R: Register>(
             tile.all(),
             #[inline(always)]
             |slot, [word, ..]| {
-                slot.store(to, each!(axis < 3 => snorm(signed(word, 8, axis), i8::MAX.into())));
+                slot.store(to, each!(axis < 3 => snorm::<R, 8>(signed(word, 8, axis))));
             },
         );
     });
@@ -140,11 +140,7 @@ fn int16<R: Register>(
                 let values = each!(axis < 3 => signed(words[axis / 2], 16, axis % 2));
                 slot.store(
                     to,
-                    if is_snorm {
-                        each!(axis < 3 => snorm(values[axis], i16::MAX.into()))
-                    } else {
-                        values
-                    },
+                    if is_snorm { each!(axis < 3 => snorm::<R, 16>(values[axis])) } else { values },
                 );
             },
         );
@@ -157,7 +153,11 @@ fn signed<R: Register>(word: R, bits: u32, index: usize) -> R {
     word.shift_left(32 - bits * (index as u32 + 1)).shift_right(32 - bits).int_to_float()
 }
 
+/// It has the same bits as the integer divided by the largest, which is one less than `2ⁿ`. That
+/// quotient is `value / 2ⁿ`, which is exact, and a small correction.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn snorm<R: Register>(value: R, largest: f32) -> R {
-    (value / R::splat(largest)).max(R::splat(-1.0))
+fn snorm<R: Register, const BITS: u32>(value: R) -> R {
+    let power = (1 << (BITS - 1)) as f32;
+    let correction = value * R::splat(1.0 / (power * (power - 1.0)));
+    value.mul_add(R::splat(1.0 / power), correction).max(R::splat(-1.0))
 }

@@ -8,7 +8,7 @@ use super::tile::{Plane, Slot, Tile};
 use crate::math::Vec3;
 use crate::math::matrix::{IDENTITY, Matrix4};
 use crate::scene::ClipSummary;
-use crate::simd::{Quad, Register, each};
+use crate::simd::{Quad, Register, cold, each};
 use crate::state::Clip;
 use crate::stream::Stream;
 use crate::streams::{Call, Exclusive, Planes, Shared, View, Writer};
@@ -37,10 +37,14 @@ impl Positions {
 #[cfg_attr(not(unoptimized), inline(always))]
 fn written_normal<R: Register>(normal: Vec3<R>, matrix: &[[f32; 4]; 3], normalize: bool) -> [R; 4] {
     let raw = transform::linear(normal, matrix, Pattern::Full);
-    let Vec3(result) = if normalize { transform::normalize(raw) } else { raw };
+    let Vec3(mut result) = if normalize { transform::normalize(raw) } else { raw };
     // A normal too long to square becomes zero.
     let in_range = R::splat(f32::INFINITY).gt(raw.length_squared());
-    each!(i < 4 => if i < 3 { result[i % 3].keep(in_range) } else { R::splat(0.0) })
+    if R::bitmask(in_range) != (1 << R::LANES) - 1 {
+        cold();
+        result = each!(i < 3 => result[i].keep(in_range));
+    }
+    each!(i < 4 => if i < 3 { result[i % 3] } else { R::splat(0.0) })
 }
 
 /// A position as it is written: through a matrix, and finite.
