@@ -7,7 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use vertexlight::reference::Vertex;
 use vertexlight::{
     ClipSummary, ColorSource, Field, Fog, Format, Harmonics, IDENTITY, InPlace, Input, Light,
-    Material, Output, Outputs, Projection, Shader, Stream, Term, Vertices, direct3d9, opengl,
+    Material, Normals, Output, Outputs, Projection, Scene, Shader, Stream, Term, Vertices, Viewer,
+    direct3d9, opengl,
 };
 use vertexlight_testkit::geometry::Stage;
 use vertexlight_testkit::{Case, backends};
@@ -312,4 +313,27 @@ fn every_output_at_once_has_the_bits_that_it_has_alone() {
             assert_eq!(together, shade(&[output])[0], "{backend:?}, {}", output.0);
         }
     }
+}
+
+#[test]
+fn every_signed_normal_is_its_integer_over_the_largest() {
+    let scene = Scene::new(&[], Viewer::at([0.0; 3])).with_normals(Normals::Unchanged);
+    let shader = Shader::new(&scene, &Material::default(), &IDENTITY).unwrap();
+    let check = |normals: Input<'_>, integers: Vec<f32>, largest: f32| {
+        for backend in backends() {
+            let mut written = vec![[0.0; 3]; integers.len()];
+            let outputs = Outputs::default().with_eye_normals(Output::packed(&mut written));
+            let shader = shader.clone().with_backend(backend);
+            shader.shade(Vertices::from_normals(normals), outputs).unwrap();
+            for (normal, integer) in written.iter().zip(&integers) {
+                assert_eq!(*normal, [(integer / largest).max(-1.0); 3], "{integer} on {backend:?}");
+            }
+        }
+    };
+    let bytes = Vec::from_iter((i8::MIN..=i8::MAX).map(|value| [value; 3]));
+    let shorts = Vec::from_iter((i16::MIN..=i16::MAX).map(|value| [value; 3]));
+    let integers = bytes.iter().map(|normal| normal[0].into()).collect();
+    check(Input::strided(&bytes, Format::Snorm8x3.at(0)), integers, 127.0);
+    let integers = shorts.iter().map(|normal| normal[0].into()).collect();
+    check(Input::strided(&shorts, Format::Snorm16x3.at(0)), integers, 32767.0);
 }
