@@ -8,10 +8,10 @@ pub(crate) type Matrix = [Vector; 3];
 #[inline]
 pub(crate) fn sqrt(x: f64) -> f64 {
     // The same value either way, but only `std`'s is inlined.
-    #[cfg(feature = "std")]
-    return x.sqrt();
-    #[cfg(not(feature = "std"))]
-    return libm::sqrt(x);
+    cfg_select! {
+        feature = "std" => x.sqrt(),
+        _ => libm::sqrt(x),
+    }
 }
 
 #[inline]

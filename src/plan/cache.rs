@@ -37,13 +37,12 @@ unsafe impl<T: Send + Sync> Sync for Entry<T> {}
 impl<T> Entry<T> {
     /// Returns whether this thread may write it.
     fn claim(&self) -> bool {
-        #[cfg(target_has_atomic = "8")]
-        return self
-            .state
-            .compare_exchange(EMPTY, CLAIMED, Ordering::Acquire, Ordering::Relaxed)
-            .is_ok();
-        #[cfg(not(target_has_atomic = "8"))]
-        false
+        cfg_select! {
+            target_has_atomic = "8" => {
+                self.state.compare_exchange(EMPTY, CLAIMED, Ordering::Acquire, Ordering::Relaxed).is_ok()
+            }
+            _ => false,
+        }
     }
 }
 

@@ -31,14 +31,14 @@ pub(crate) trait Task {
     fn run<R: Register>(self) -> Self::Output;
 }
 
-#[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), feature = "std"))]
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 macro_rules! cpu_has {
-    ($($feature:tt),*) => { $(std::is_x86_feature_detected!($feature))&&* };
-}
-
-#[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(feature = "std")))]
-macro_rules! cpu_has {
-    ($($feature:tt),*) => { cfg!(all($(target_feature = $feature),*)) };
+    ($($feature:tt),*) => {
+        cfg_select! {
+            feature = "std" => $(std::is_x86_feature_detected!($feature))&&*,
+            _ => cfg!(all($(target_feature = $feature),*)),
+        }
+    };
 }
 
 impl Isa {

@@ -79,8 +79,3 @@ macro_rules! each {
     )*};
 }
 pub(crate) use each;
-
-/// Tells the compiler that the branch which calls it is rare.
-#[cold]
-#[inline(always)]
-pub(crate) fn cold() {}

@@ -1,5 +1,6 @@
 //! Positions and normals: into eye and clip space, and what follows from those.
 
+use core::hint::cold_path;
 use core::ops::Range;
 
 use bytemuck::cast;
@@ -8,7 +9,7 @@ use super::tile::{Plane, Slot, Tile};
 use crate::math::Vec3;
 use crate::math::matrix::{IDENTITY, Matrix4};
 use crate::scene::ClipSummary;
-use crate::simd::{Quad, Register, cold, each};
+use crate::simd::{Quad, Register, each};
 use crate::state::Clip;
 use crate::stream::Stream;
 use crate::streams::{Call, Exclusive, Planes, Shared, View, Writer};
@@ -41,7 +42,7 @@ fn written_normal<R: Register>(normal: Vec3<R>, matrix: &[[f32; 4]; 3], normaliz
     // A normal too long to square becomes zero.
     let in_range = R::splat(f32::INFINITY).gt(raw.length_squared());
     if R::bitmask(in_range) != (1 << R::LANES) - 1 {
-        cold();
+        cold_path();
         result = each!(i < 3 => result[i].keep(in_range));
     }
     each!(i < 4 => if i < 3 { result[i % 3] } else { R::splat(0.0) })

@@ -1,9 +1,11 @@
 //! A vertex as the lights see it: in the model's frame.
 
+use core::hint::cold_path;
+
 use super::group::Group;
 use super::tile::Plane;
 use crate::math::Vec3;
-use crate::simd::{Lanes, Pair, Register, cold};
+use crate::simd::{Lanes, Pair, Register};
 use crate::state::{Distortion, Normalizing, State};
 use crate::stream::Stream;
 use crate::streams::{Call, Nibbles, Unstaged};
@@ -62,7 +64,7 @@ impl<'a> Vertices<'a> {
                 position = transform::linear(position, matrix, Pattern::Diagonal);
             }
         } else if frame.distortion != Distortion::None {
-            cold();
+            cold_path();
             raw_normal = transform::linear(raw_normal, &frame.normal_matrix, Pattern::Full);
             // A division by w has stages of its own, which have already run.
             if with_position && frame.distortion != Distortion::Projective {

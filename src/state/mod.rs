@@ -9,6 +9,8 @@ mod side;
 mod traits;
 
 pub(crate) use self::clip::Clip;
+use core::hint::cold_path;
+
 use self::frame::Frame;
 pub(crate) use self::frame::{Distortion, NormalMatrix, Pose};
 use self::light::Anchor;
@@ -22,7 +24,7 @@ pub(crate) use self::traits::{
 };
 use crate::math::matrix::Matrix4;
 use crate::scene::{Fog, Highlight, Light, Material, Normals, Place, Projection, Scene, Setting};
-use crate::simd::{Quad, cold};
+use crate::simd::Quad;
 use crate::terms::color::limits;
 use crate::terms::fog::FogConstants;
 
@@ -112,7 +114,7 @@ impl State {
             (self.pose.model, self.pose.normal_matrix) = (*model, None);
             // A store of this byte would hold up the next call's load of the whole word.
             if self.traits.is_projective {
-                cold();
+                cold_path();
                 self.traits.is_projective = false;
             }
             self.follow_frame(unit);

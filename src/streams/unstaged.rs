@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use core::hint::cold_path;
 use core::hint::unreachable_unchecked;
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -14,7 +15,7 @@ use super::outputs::Outputs;
 use super::signature::{Nibbles, Route};
 use super::view::{Shared, Storage, View};
 use super::words::load;
-use crate::simd::{Pair, Register, cold, each};
+use crate::simd::{Pair, Register, each};
 use crate::stream::Stream;
 
 /// A call, and those of its streams that the light loop reaches without a tile.
@@ -139,7 +140,7 @@ impl<R: Register> Span<'_, R> {
                 unsafe { arrays[array].add(self.starts[i]).cast::<R>().write_unaligned(values[array].0[i]) }
             }));
         } else if N == 1 && self.streams.routes.has(stream, Route::Strided) {
-            cold();
+            cold_path();
             // SAFETY: likewise.
             unsafe {
                 let (first, stride) = self.streams.interleaved(stream);

@@ -1,10 +1,11 @@
 //! `base^shininess`, mostly without `pow`.
 
+use core::hint::cold_path;
 use core::ops::Range;
 
 use crate::math::TINY;
 use crate::scene::Material;
-use crate::simd::{Lanes, cold, each};
+use crate::simd::{Lanes, each};
 
 /// Each function here takes twice the base, which is what its Newton step leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,7 +83,7 @@ impl Power {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn fitted<L: Lanes<Scalar = f32>>(&self, mut twice_base: L) -> L {
         for _ in 0..self.roots {
-            cold();
+            cold_path();
             twice_base = (twice_base + twice_base).sqrt();
         }
         let (gap, [c0, c1, c2, c3]) =

@@ -5,16 +5,15 @@
 
 Each case is one of that script's, varied. It needs what that script needs.
 """
-import numpy as np
-
 import generate_mesa as base
+import numpy as np
 from generate_mesa import GL, column_major, enum, floats, short, unit
 
 GL.update(MODELVIEW=0x1700, PROJECTION=0x1701, RESCALE_NORMAL=0x803A)
 
 
 class AnyState(base.FixedFunction):
-    OUTPUTS = [*base.FixedFunction.OUTPUTS, "gl_Position"]
+    OUTPUTS = (*base.FixedFunction.OUTPUTS, "gl_Position")
 
     def set_state(self, case):
         gl = self.gl

@@ -4,9 +4,8 @@
 Each case is one of generate_wine.py's, with a view, a projection, a viewport, fog, and normals that
 may not be normalised. It needs what that script needs.
 """
-import numpy as np
-
 import generate_wine as base
+import numpy as np
 from generate_wine import short
 
 

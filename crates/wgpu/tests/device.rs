@@ -33,12 +33,13 @@ fn engine() -> Engine {
         let occlusion = case.occlusion();
         let mut arrays = Arrays::new(&positions, &normals);
         for (stream, values) in &colors {
-            arrays =
-                values.iter().fold(arrays, |arrays, values| arrays.with_input(*stream, values));
+            if let Some(values) = values {
+                arrays = arrays.with_input(*stream, values);
+            }
         }
-        arrays = occlusion.iter().fold(arrays, |arrays, values| {
-            arrays.with_input(Stream::Occlusion, values.as_chunks::<1>().0)
-        });
+        if let Some(values) = &occlusion {
+            arrays = arrays.with_input(Stream::Occlusion, values.as_chunks::<1>().0);
+        }
         let outputs = [
             (Stream::SpecularOutput, case.specular_output),
             (Stream::BackOutput, case.two_sided),

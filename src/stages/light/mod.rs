@@ -12,6 +12,7 @@ mod shape;
 mod sums;
 mod surface;
 
+use core::hint::cold_path;
 use core::ops::Range;
 
 use self::colors::Tint;
@@ -27,7 +28,7 @@ use super::tile::Tile;
 use super::vertices::{Sources, Vertices};
 use crate::math::Vec3;
 use crate::scene::Highlight;
-use crate::simd::{Lanes, Pair, Register, cold, each};
+use crate::simd::{Lanes, Pair, Register, each};
 use crate::state::Kinds;
 use crate::streams::Upcoming;
 
@@ -116,7 +117,7 @@ fn run<R: Register>(lighting: &Lighting, pass: &Pass<'_, R>, shape: Shape) {
 
     for group in groups(&pass.tile, &vertices.streams, &pass.range) {
         if let Some(upcoming) = pass.upcoming {
-            cold();
+            cold_path();
             upcoming.prefetch::<R>(2);
         }
         let framed = match shape.shares_code() {

@@ -3,13 +3,15 @@
 //! Leaving a light out stands for adding zero to each lane, so a vertex gets the same bits whether
 //! or not its neighbours let that happen.
 
+use core::hint::cold_path;
+
 use super::reflected::{Reflected, Unlit};
 use super::shading::Shading;
 use super::shape::Shape;
 use super::sums::Apart;
 use crate::math::Vec3;
 use crate::scene::Highlight;
-use crate::simd::{Lanes, Pair, Register, cold, each};
+use crate::simd::{Lanes, Pair, Register, each};
 use crate::stages::vertices::{Framed, normal};
 use crate::state::{Kinds, Normalizing, PreparedLight, Side, State};
 use crate::terms::attenuation::Reach;
@@ -203,7 +205,7 @@ impl<'a, R: Register> Surface<'a, R> {
         let _ = each!(side < 2 => if let Some(light) = colors.get(side) {
             let (color, apart) = (light.ambient.as_array(), &self.apart[side]);
             if self.sides[side].ambient_is_apart {
-                cold();
+                cold_path();
                 apart.add::<3>(apart.ambient, color, falloff);
             } else {
                 self.lit[side] = Vec3::uniform(color).mul_add(falloff, self.lit[side]);
@@ -279,7 +281,7 @@ impl<'a, R: Register> Surface<'a, R> {
         // Rounding alone never takes a base past the end of a fit.
         let is_past_fit = twice_base.gt(Pair::splat(power.fit_end));
         if !self.shape.is_plain_phong() && Pair::<R>::any(is_past_fit) {
-            cold();
+            cold_path();
             let largest_base = Pair::splat(self.state.largest_base);
             let general = power::general(twice_base, power.shininess, largest_base);
             highlight = Pair::select(is_past_fit, general, highlight);
@@ -292,7 +294,7 @@ impl<'a, R: Register> Surface<'a, R> {
             if !self.shape.is_lone && self.sides[side].highlight_is_apart {
                 apart.add::<3>(apart.highlight, color, weight);
                 if self.sides[side].highlight_has_alpha {
-                    cold();
+                    cold_path();
                     apart.add::<1>(apart.highlight_alpha, &color[3..], weight);
                 }
             } else {

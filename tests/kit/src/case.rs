@@ -104,16 +104,18 @@ impl Case {
         let positions =
             if has_w { Input::homogeneous(&homogeneous) } else { Input::packed(&positions) };
         let mut vertices = Vertices::new(positions, Input::packed(&normals));
-        vertices =
-            colors[0].iter().fold(vertices, |all, stream| all.with_colors(Input::packed4(stream)));
-        vertices = colors[1]
-            .iter()
-            .fold(vertices, |all, stream| all.with_second_colors(Input::packed4(stream)));
-        vertices =
-            surface.iter().fold(vertices, |all, stream| all.with_surface(Input::packed4(stream)));
-        vertices = occlusion
-            .iter()
-            .fold(vertices, |all, stream| all.with_occlusion(Input::scalars(stream)));
+        if let Some(colors) = &colors[0] {
+            vertices = vertices.with_colors(Input::packed4(colors));
+        }
+        if let Some(colors) = &colors[1] {
+            vertices = vertices.with_second_colors(Input::packed4(colors));
+        }
+        if let Some(surface) = &surface {
+            vertices = vertices.with_surface(Input::packed4(surface));
+        }
+        if let Some(occlusion) = &occlusion {
+            vertices = vertices.with_occlusion(Input::scalars(occlusion));
+        }
 
         let len = self.vertices.len();
         let [mut front, mut back] = [(); 2].map(|()| (vec![[0.0; 4]; len], vec![[0.0; 4]; len]));
