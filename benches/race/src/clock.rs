@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 15;
 
 /// The least that the first contender's round lasts.
 const ROUND: Duration = Duration::from_millis(2);
@@ -11,7 +11,9 @@ const ROUND: Duration = Duration::from_millis(2);
 /// After its second round, a contender this many times slower than the first is done.
 const OUTPACED: f64 = 8.0;
 
-/// Nanoseconds per call of `call(contender, turn)`, for each contender: the best of its rounds.
+/// Nanoseconds per call of `call(contender, turn)`, for each contender: the median of its rounds.
+/// The best round would favour whoever happened to run while the machine was quiet.
+///
 /// They take turns, and every round of every contender gets the same sequence of `turn`s.
 pub fn race(contenders: usize, mut call: impl FnMut(usize, usize)) -> Vec<f64> {
     let mut round = |contender, calls| {
@@ -24,14 +26,18 @@ pub fn race(contenders: usize, mut call: impl FnMut(usize, usize)) -> Vec<f64> {
     while round(0, calls) < ROUND {
         calls *= 2;
     }
-    let mut best = vec![f64::INFINITY; contenders];
+    let mut times = vec![Vec::new(); contenders];
     for number in 0..ROUNDS {
         for contender in 0..contenders {
-            if number < 2 || best[contender] < OUTPACED * best[0] {
-                let each = round(contender, calls).as_secs_f64() * 1e9 / calls as f64;
-                best[contender] = best[contender].min(each);
+            if number < 2 || median(&times[contender]) < OUTPACED * median(&times[0]) {
+                times[contender].push(round(contender, calls).as_secs_f64() * 1e9 / calls as f64);
+                times[contender].sort_by(f64::total_cmp);
             }
         }
     }
-    best
+    times.iter().map(|times| median(times)).collect()
+}
+
+fn median(sorted: &[f64]) -> f64 {
+    sorted[(sorted.len() - 1) / 2]
 }
