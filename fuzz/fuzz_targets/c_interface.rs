@@ -36,11 +36,18 @@ fn maybe<T>(dice: &mut Dice<'_>, value: &T) -> *const T {
 
 /// Buffers of exactly the size that their stream needs, for the sanitizer to watch.
 #[derive(Clone, Default, PartialEq)]
-struct Buffers(Vec<Vec<u8>>, Vec<Vec<f32>>);
+struct Buffers {
+    bytes: Vec<Vec<u8>>,
+    planes: Vec<Vec<f32>>,
+    /// The call only lights interleaved vertices, which has a way of its own.
+    is_usual: bool,
+}
 
 impl Buffers {
     fn output(&mut self, dice: &mut Dice<'_>, count: usize, role: u32) -> vertexlight_output {
         let formats: &[u32] = match role {
+            VERTEXLIGHT_IN_POSITIONS | VERTEXLIGHT_IN_NORMALS if self.is_usual => &[2],
+            _ if self.is_usual => &[4, 5],
             VERTEXLIGHT_IN_POSITIONS | VERTEXLIGHT_IN_NORMALS => &[2, 3, 7, 8, 9, 10, 65, 66],
             VERTEXLIGHT_IN_OCCLUSION => &[1],
             VERTEXLIGHT_IN_COLORS..=VERTEXLIGHT_IN_SURFACE => &[2, 3, 4, 5, 65, 66],
@@ -58,11 +65,11 @@ impl Buffers {
         let size = [0, 4, 12, 16, 4, 4, 1, 3, 6, 6, 16].get(format as usize).copied();
         if size.is_none() != dice.one_in(100) {
             stream.planes = [(); 4].map(|()| {
-                self.1.push(vec![0.5; count]);
+                self.planes.push(vec![0.5; count]);
                 if dice.one_in(100) {
                     null_mut()
                 } else {
-                    self.1.last_mut().expect("just pushed").as_mut_ptr()
+                    self.planes.last_mut().expect("just pushed").as_mut_ptr()
                 }
             });
         }
@@ -72,11 +79,11 @@ impl Buffers {
                 0 => size + dice.pick(&[0, 1, 20, 70]),
                 _ => 0,
             };
-            self.0.push(vec![
+            self.bytes.push(vec![
                 0x3E;
                 count.checked_sub(1).map_or(0, |last| last * stream.stride + size)
             ]);
-            stream.data = self.0.last_mut().expect("just pushed").as_mut_ptr().cast();
+            stream.data = self.bytes.last_mut().expect("just pushed").as_mut_ptr().cast();
         }
         stream
     }
@@ -97,14 +104,17 @@ impl Buffers {
 }
 
 unsafe fn shade(dice: &mut Dice<'_>, shader: *mut vertexlight_shader) -> vertexlight_status {
-    let (count, mut buffers) = (dice.below(300), Buffers::default());
+    let (count, is_usual) = (dice.below(300), dice.one_in(4));
+    let mut buffers = Buffers { is_usual, ..Default::default() };
+    let last_input = if is_usual { VERTEXLIGHT_IN_COLORS } else { VERTEXLIGHT_IN_OCCLUSION };
+    let last_output = if is_usual { VERTEXLIGHT_OUT_BACK } else { VERTEXLIGHT_OUT_FOG };
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-    for role in VERTEXLIGHT_IN_POSITIONS..=VERTEXLIGHT_IN_OCCLUSION {
+    for role in VERTEXLIGHT_IN_POSITIONS..=last_input {
         if if role <= VERTEXLIGHT_IN_NORMALS { !dice.one_in(8) } else { dice.one_in(4) } {
             inputs.push(buffers.input(dice, count, role));
         }
     }
-    for role in VERTEXLIGHT_OUT_COLOR..=VERTEXLIGHT_OUT_FOG {
+    for role in VERTEXLIGHT_OUT_COLOR..=last_output {
         if dice.one_in(5) != (role == VERTEXLIGHT_OUT_COLOR) {
             outputs.push(buffers.output(dice, count, role));
         }

@@ -13,6 +13,7 @@ pub mod direct3d9;
 pub mod gltf;
 pub mod header;
 pub mod light;
+mod lighting_only;
 pub mod material;
 pub mod opengl;
 mod panics;

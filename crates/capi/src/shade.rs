@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use lighting::{ClipSummary, Error, Outputs, Shader, Stream, Transform, Vertices};
 
 use super::header::*;
+use super::lighting_only;
 use super::shader::{find_backend, vertexlight_shader};
 use super::status::{Result, fail, required, slice};
 
@@ -60,6 +61,9 @@ pub unsafe extern "C" fn vertexlight_shade(
     entry! {
         let shader = &required("shader", shader)?.shader;
         let streams = (slice("inputs", inputs, input_count)?, slice("outputs", outputs, output_count)?);
+        if summary.is_null() && let Some(result) = lighting_only::shade(shader, count, streams) {
+            return result;
+        }
         call(count, streams, summary, |vertices, outputs, summary| shader.shade_by_ref(vertices, outputs, summary))
     }
 }

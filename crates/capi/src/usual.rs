@@ -10,7 +10,7 @@ use super::status::Result;
 use super::streams::{FORMATS, INPUTS, OUTPUTS};
 
 /// The product of two numbers below this is far from overflowing.
-const SMALL: usize = 1 << (usize::BITS / 2 - 1);
+pub(super) const SMALL: usize = 1 << (usize::BITS / 2 - 1);
 
 /// The header's value for an item of a table whose values start at `$first`.
 macro_rules! value_of {
@@ -54,17 +54,16 @@ macro_rules! usual {
             /// This and the next return whether it was usual, and so has been added.
             #[inline(always)]
             unsafe fn add_interleaved(&self, views: &mut $views<'_>, count: usize) -> bool {
-                let (data, stride) = (self.data, self.stride);
-                if self.any_plane() | self.any_option() != 0 || data.is_null() || stride >= SMALL {
+                if self.extras() != 0 {
                     return false;
                 }
                 $(if self.role == value_of!(Stream::$role, $roles, $first) {
                     $(if self.format == value_of!(Format::$format, FORMATS, VERTEXLIGHT_FORMAT_F32)
-                        && stride >= Format::$format.size()
+                        && self.holds(Format::$format)
                         && !views.has(Stream::$role)
                     {
                         // SAFETY: passed on from the caller.
-                        let view = unsafe { $view::from_raw_parts(data.cast(), stride, count, Format::$format.at(0)) };
+                        let view = unsafe { $view::from_raw_parts(self.data.cast(), self.stride, count, Format::$format.at(0)) };
                         views.set(Stream::$role, view);
                         return true;
                     })+
@@ -87,6 +86,18 @@ macro_rules! usual {
                     return true;
                 })+
                 false
+            }
+
+            /// Whether its data and stride suit elements of this format.
+            #[inline(always)]
+            pub(super) fn holds(&self, format: Format) -> bool {
+                !self.data.is_null() && (format.size()..SMALL).contains(&self.stride)
+            }
+
+            /// Zero unless it has planes, flags or reserved bits.
+            #[inline(always)]
+            pub(super) fn extras(&self) -> usize {
+                self.any_plane() | self.any_option()
             }
 
             #[inline(always)]

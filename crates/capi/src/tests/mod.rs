@@ -34,6 +34,7 @@ macro_rules! made {
 mod conventions;
 mod failures;
 mod header;
+mod order;
 mod plain;
 mod streams;
 
