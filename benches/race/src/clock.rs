@@ -11,10 +11,11 @@ const ROUND: Duration = Duration::from_millis(2);
 /// After its second round, a contender this many times slower than the first is done.
 const OUTPACED: f64 = 8.0;
 
-/// Nanoseconds per call of `call(contender, turn)`, for each contender: the median of its rounds.
-/// The best round would favour whoever happened to run while the machine was quiet.
+/// Nanoseconds per call of `call(contender, turn)`, for each contender. They take turns, and every
+/// round of every contender gets the same sequence of `turn`s.
 ///
-/// They take turns, and every round of every contender gets the same sequence of `turn`s.
+/// A shared core can halve its speed at any moment. So each time is taken relative to the first
+/// contender's in the same round, and the median of those counts. The first contender's own time is its best.
 pub fn race(contenders: usize, mut call: impl FnMut(usize, usize)) -> Vec<f64> {
     let mut round = |contender, calls| {
         call(contender, calls);
@@ -26,18 +27,21 @@ pub fn race(contenders: usize, mut call: impl FnMut(usize, usize)) -> Vec<f64> {
     while round(0, calls) < ROUND {
         calls *= 2;
     }
-    let mut times = vec![Vec::new(); contenders];
+    let (mut best, mut ratios) = (f64::INFINITY, vec![Vec::new(); contenders]);
     for number in 0..ROUNDS {
-        for contender in 0..contenders {
-            if number < 2 || median(&times[contender]) < OUTPACED * median(&times[0]) {
-                times[contender].push(round(contender, calls).as_secs_f64() * 1e9 / calls as f64);
-                times[contender].sort_by(f64::total_cmp);
+        let first = round(0, calls);
+        best = best.min(first.as_secs_f64() * 1e9 / calls as f64);
+        for (contender, ratios) in ratios.iter_mut().enumerate() {
+            if contender == 0 {
+                ratios.push(1.0);
+            } else if number < 2 || median(ratios) < OUTPACED {
+                ratios.push(round(contender, calls).div_duration_f64(first));
             }
         }
     }
-    times.iter().map(|times| median(times)).collect()
+    ratios.iter_mut().map(|ratios| median(ratios) * best).collect()
 }
 
-fn median(sorted: &[f64]) -> f64 {
-    sorted[(sorted.len() - 1) / 2]
+fn median(values: &mut [f64]) -> f64 {
+    *values.select_nth_unstable_by((values.len() - 1) / 2, f64::total_cmp).1
 }
