@@ -14,14 +14,14 @@ pub fn zero_directions_in_api_state(engine: &Engine) {
         |cutoff| opengl::Light { spot_direction: BLACK, spot_cutoff_half_degrees: cutoff, ..gl };
     let d3d =
         direct3d9::Light { ambient, direction: BLACK, specular: [1.0; 4], ..Default::default() };
-    expect(
+    expect_only_ambient(
         engine,
         &Case::new(&[opengl::Light { position: [0.0; 4], ..gl }.into()], material),
         0.25,
     );
     expect(engine, &Case::new(&[spot(89.0).into()], material), 0.0);
     expect(engine, &Case::new(&[spot(90.0).into()], material), 2.25);
-    expect(engine, &Case::new(&[d3d.into()], material), 0.25);
+    expect_only_ambient(engine, &Case::new(&[d3d.into()], material), 0.25);
     expect(engine, &Case::new(&[unity::forward_light([0.0; 4], [1.0; 4])], material), 0.0);
     expect(
         engine,

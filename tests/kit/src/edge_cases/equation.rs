@@ -73,7 +73,7 @@ fn every_material() -> [Material; 7] {
 pub fn zero_normal(engine: &Engine) {
     for material in every_material() {
         for towards in [Z, [0.0, 0.0, -1.0]] {
-            expect(
+            expect_only_ambient(
                 engine,
                 &lit_from(towards, material).with_vertex(BLACK, BLACK).with_ambient(0.25),
                 0.25,
@@ -86,7 +86,7 @@ pub fn light_on_the_vertex(engine: &Engine) {
     for material in every_material() {
         for at in [BLACK, [1.0, 2.0, 3.0]] {
             let case = Case::new(&[Light::point(at, WHITE, ONE_OVER_D)], material);
-            expect(engine, &case.with_vertex(at, Z).with_ambient(0.25), 0.25);
+            expect_only_ambient(engine, &case.with_vertex(at, Z).with_ambient(0.25), 0.25);
         }
     }
 }

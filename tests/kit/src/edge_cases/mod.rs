@@ -62,11 +62,21 @@ fn lit_from(towards: [f32; 3], material: Material) -> Case {
     Case::new(&[Light::directional_from(towards, WHITE)], material)
 }
 
-/// Red is `expected`: exactly where that is 0 or a bare ambient 0.25, and else within the bound.
+/// Red is `expected`: exactly where that is 0, and else within the bound.
 #[track_caller]
 fn expect(engine: &Engine, case: &Case, expected: f32) {
+    let tolerance = if expected == 0.0 { 0.0 } else { 2e-4 * expected.max(1.0) };
+    expect_within(engine, case, expected, tolerance);
+}
+
+/// Red is exactly the `ambient` light, with nothing added to it.
+#[track_caller]
+fn expect_only_ambient(engine: &Engine, case: &Case, ambient: f32) {
+    expect_within(engine, case, ambient, 0.0);
+}
+
+#[track_caller]
+fn expect_within(engine: &Engine, case: &Case, expected: f32, tolerance: f32) {
     let found = engine.shade(case)[0][0].color[0];
-    let tolerance =
-        if expected == 0.0 || expected == 0.25 { 0.0 } else { 2e-4 * expected.max(1.0) };
     assert!((found - expected).abs() <= tolerance, "{}: {found}, not {expected}", engine.name);
 }
