@@ -8,9 +8,9 @@ mod lights;
 mod side;
 mod traits;
 
-pub(crate) use self::clip::Clip;
 use core::hint::cold_path;
 
+pub(crate) use self::clip::Clip;
 use self::frame::Frame;
 pub(crate) use self::frame::{Distortion, NormalMatrix, Pose};
 use self::light::Anchor;

@@ -15,7 +15,8 @@ const OUTPACED: f64 = 8.0;
 /// round of every contender gets the same sequence of `turn`s.
 ///
 /// A shared core can halve its speed at any moment. So each time is taken relative to the first
-/// contender's in the same round, and the median of those counts. The first contender's own time is its best.
+/// contender's in the same round, and the median of those counts. The first contender's own time is
+/// its best.
 pub fn race(contenders: usize, mut call: impl FnMut(usize, usize)) -> Vec<f64> {
     let mut round = |contender, calls| {
         call(contender, calls);
@@ -28,13 +29,12 @@ pub fn race(contenders: usize, mut call: impl FnMut(usize, usize)) -> Vec<f64> {
         calls *= 2;
     }
     let (mut best, mut ratios) = (f64::INFINITY, vec![Vec::new(); contenders]);
+    ratios[0].push(1.0);
     for number in 0..ROUNDS {
         let first = round(0, calls);
         best = best.min(first.as_secs_f64() * 1e9 / calls as f64);
-        for (contender, ratios) in ratios.iter_mut().enumerate() {
-            if contender == 0 {
-                ratios.push(1.0);
-            } else if number < 2 || median(ratios) < OUTPACED {
+        for (contender, ratios) in ratios.iter_mut().enumerate().skip(1) {
+            if number < 2 || median(ratios) < OUTPACED {
                 ratios.push(round(contender, calls).div_duration_f64(first));
             }
         }

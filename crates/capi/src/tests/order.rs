@@ -25,59 +25,55 @@ const CHANGES: [Change; 17] = [
     |_, output| output.planes[0] = std::ptr::dangling_mut(),
 ];
 
+const BYTE_ORDERS: [u32; 2] = [VERTEXLIGHT_FORMAT_RGBA8, VERTEXLIGHT_FORMAT_BGRA8];
+
+/// One call, whose streams are in the usual order unless they are reversed.
+#[derive(Clone, Copy, Debug)]
+struct Draw {
+    color_format: Option<u32>,
+    second_role: Option<u32>,
+    /// An index into [`CHANGES`].
+    change: usize,
+    /// Picks the stream that is changed, and the outputs' byte orders.
+    which: usize,
+}
+
+impl Draw {
+    /// Its status and message, and both outputs.
+    fn run(self, handle: &Handle, is_reversed: bool) -> ((u32, String), [[[u8; 4]; 3]; 2]) {
+        let (mut inputs, mut outputs, mut colors) =
+            (inputs()[..2].to_vec(), Vec::new(), [[[7; 4]; 3]; 2]);
+        inputs
+            .extend(self.color_format.map(|format| input(VERTEXLIGHT_IN_COLORS, &COLORS, format)));
+        let roles = [VERTEXLIGHT_OUT_COLOR].into_iter().chain(self.second_role);
+        for (index, (role, colors)) in roles.zip(&mut colors).enumerate() {
+            let format = BYTE_ORDERS[(index + self.which / 3) % 2];
+            outputs.push(output_at(role, format, colors.as_mut_ptr().cast(), 4));
+        }
+        let (read, written) = (self.which % inputs.len(), self.which % outputs.len());
+        CHANGES[self.change](&mut inputs[read], &mut outputs[written]);
+        if is_reversed {
+            inputs.reverse();
+            outputs.reverse();
+        }
+        (handle.shade(3, &inputs, &outputs), colors)
+    }
+}
+
 #[test]
 fn the_order_of_the_streams_changes_no_result_and_no_error() {
     let (handle, mut state) = (Handle::new(), made!(vertexlight_default_opengl_state()));
     (state.color_material, state.separate_specular, state.front.specular) = (1, 1, RGBA);
     ok!(vertexlight_shader_set_opengl(handle.0, &state, &vertexlight_default_opengl_light(0), 1));
 
-    let orders = [VERTEXLIGHT_FORMAT_RGBA8, VERTEXLIGHT_FORMAT_BGRA8];
-    let seconds = [None, Some(VERTEXLIGHT_OUT_SPECULAR), Some(VERTEXLIGHT_OUT_BACK)];
-    for (read, second) in [None, Some(orders[0]), Some(orders[1])]
-        .into_iter()
-        .flat_map(|read| seconds.map(|second| (read, second)))
-    {
-        for (which, change) in
-            (0..6).flat_map(|which| CHANGES.iter().enumerate().map(move |change| (which, change)))
-        {
-            let [usual, reversed] = [false, true].map(|is_reversed| {
-                let (mut inputs, mut colors) = (inputs()[..2].to_vec(), [[[7_u8; 4]; 3]; 2]);
-                inputs.extend(read.map(|format| input(VERTEXLIGHT_IN_COLORS, &COLORS, format)));
-                let roles = [VERTEXLIGHT_OUT_COLOR].into_iter().chain(second).enumerate();
-                let mut outputs =
-                    Vec::from_iter(roles.zip(&mut colors).map(|((index, role), colors)| {
-                        output_at(
-                            role,
-                            orders[(index + which / 3) % 2],
-                            colors.as_mut_ptr().cast(),
-                            4,
-                        )
-                    }));
-                let (read, written) = (inputs.len(), outputs.len());
-                change.1(&mut inputs[which % read], &mut outputs[which % written]);
-                if is_reversed {
-                    inputs.reverse();
-                    outputs.reverse();
-                }
-                (
-                    outcome!(vertexlight_shade(
-                        handle.0,
-                        3,
-                        inputs.as_ptr(),
-                        read,
-                        outputs.as_ptr(),
-                        written,
-                        null_mut()
-                    )),
-                    colors,
-                )
-            });
-            assert_eq!(
-                usual, reversed,
-                "{read:?} to {second:?}, with change {} to stream {which}",
-                change.0
-            );
-            assert!(change.0 > 0 || usual.0.0 == VERTEXLIGHT_OK && usual.1[0][0] != usual.1[0][1]);
+    for color_format in [None, Some(BYTE_ORDERS[0]), Some(BYTE_ORDERS[1])] {
+        for second_role in [None, Some(VERTEXLIGHT_OUT_SPECULAR), Some(VERTEXLIGHT_OUT_BACK)] {
+            for (change, which) in (0..6 * CHANGES.len()).map(|case| (case / 6, case % 6)) {
+                let draw = Draw { color_format, second_role, change, which };
+                let usual @ ((status, _), [front, _]) = &draw.run(&handle, false);
+                assert_eq!(*usual, draw.run(&handle, true), "{draw:?}");
+                assert!(change > 0 || *status == VERTEXLIGHT_OK && front[0] != front[1]);
+            }
         }
     }
 }
