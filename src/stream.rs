@@ -118,10 +118,6 @@ impl StreamSet {
         self.0 >> stream.index() & 1 != 0
     }
 
-    pub(crate) fn iter(self) -> impl Iterator<Item = Stream> {
-        Stream::ALL.iter().copied().filter(move |&stream| self.has(stream))
-    }
-
     /// The first stream that both sets have.
     #[inline(always)]
     pub(crate) fn first_of(self, other: Self) -> Option<Stream> {

@@ -112,7 +112,7 @@ fn lanes_and_tails() {
     }
 }
 
-/// A group that skips its highlight and one that does not must agree on such a vertex.
+/// A register that skips its highlight and one that does not must agree on such a vertex.
 #[test]
 fn an_overflowed_highlight_adds_nothing() {
     let mut case = Case::new(

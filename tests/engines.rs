@@ -176,7 +176,7 @@ fn a_colour_may_replace_the_normal() {
     }
 }
 
-/// Lighting a vertex twice, as the last group of a run does, would read back its own result.
+/// Lighting a vertex twice, as the last register of a run does, would read back its own result.
 #[test]
 fn raw_planes_may_be_both_read_and_written() {
     for (shader, len) in

@@ -34,13 +34,12 @@ fn both_sides(shader: &Shader, mesh: &[Vertex]) -> [Vec<[u8; 4]>; 2] {
     [front, back]
 }
 
-/// The light loop writes these itself, while the back and the next vertices have yet to be lit.
+/// The front is written while the back has yet to be finished, and the next tile to be read.
 #[test]
 fn the_front_may_replace_any_input() {
     let sun = Light::directional_from([1.0, 2.0, 3.0], [0.6; 3]);
     let lamp = Light::point([0.0, -2.0, 1.0], [0.02; 3], Attenuation::NONE);
     for lights in [vec![sun], vec![sun, lamp], vec![lamp; 40]] {
-        // Two sides share a pass only if they have one shininess.
         for (shininess, backend) in [[9.0, 9.0], [9.0, 30.0]]
             .into_iter()
             .flat_map(|both| backends().map(move |backend| (both, backend)))

@@ -110,7 +110,7 @@ fn bytes_are_the_floats_rounded() {
     });
 }
 
-/// They put the other lights into different passes of the loop, and into its general copies.
+/// They change which lights come first, and so which stage adds each.
 #[test]
 fn black_lights_change_no_bit() {
     let engines = Engine::backends();

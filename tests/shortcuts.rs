@@ -68,7 +68,7 @@ fn every_shininess_up_to_the_thousands() {
     println!("the worst errors, as fractions of the bound: {worst:.3?}");
 }
 
-/// Random scenes are seldom plain enough for these copies of the loop.
+/// Random scenes are seldom plain enough for this.
 #[test]
 fn plain_lights_on_vertex_colors() {
     let lights = [
@@ -169,7 +169,7 @@ fn culling_keeps_a_light_whose_range_ends_on_the_vertex() {
     }
 }
 
-/// The vertex has the same bits in a group that skips the light, and beside one that it reaches.
+/// The vertex has the same bits in a register that skips the light, and beside one that it reaches.
 #[track_caller]
 fn skipping_changes_no_bit(case: &Case, unlit: Vertex) {
     let mut vertices = vec![unlit; 64];

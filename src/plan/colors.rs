@@ -1,14 +1,17 @@
-//! Planning how each side's colours are written. The light loop finishes the usual ones, and a stage
-//! mixes the rest.
+//! Planning how each side's colours are written. The usual ones are finished from its sums, and a
+//! stage mixes the rest.
 
 use super::outputs::Computed;
 use super::planner::Planner;
 use super::step::{Number, Step, Value};
+use super::terms::{SidePlan, is_packed};
 use crate::scene::{Secondary, Term};
-use crate::stages::light::{Alpha, Encoding, SUM_PLANES, Shading, sum_planes};
+use crate::stages::finish::Packing;
 use crate::stages::mix::Blend;
+use crate::stages::planes::Sums;
+use crate::stages::shading::{Alpha, Shading};
 use crate::stages::tile::Plane;
-use crate::state::Count;
+use crate::state::Paint;
 use crate::stream::Stream;
 use crate::streams::{Format, Layout, Route};
 
@@ -16,19 +19,22 @@ use crate::streams::{Format, Layout, Route};
 type Opacity = (Value, [Option<Plane>; 2]);
 
 impl Planner<'_> {
-    /// Gives a side its planes and its alphas, and adds the steps that write what the loop does not.
-    /// Unless it `may_write`, the loop leaves all its results in the tile.
+    /// Gives a side its planes, and adds the steps that write its outputs. `tint` is in those planes, or
+    /// else is 8-bit colours.
     #[inline(never)]
-    pub(super) fn finish_side(&mut self, side: &mut Shading, tint: Encoding, may_write: bool) {
-        if side.keeps_sums || self.request.lights.count == Count::Many {
-            side.sums = self.take(SUM_PLANES);
-        }
-        let [color, specular] = side.outputs().map(|stream| self.stream(stream));
+    pub(super) fn finish_side(&mut self, side: &mut SidePlan, lit: Plane, tint: Option<Plane>) {
+        side.shading.sums = Sums {
+            lit,
+            ambient: if side.shading.ambient_is_apart { self.take(3) } else { lit },
+            highlight: if side.shading.highlight_is_apart { self.take(3) } else { lit },
+            highlight_alpha: side.highlight_has_alpha.then(|| self.take(1)),
+        };
+        let [color, specular] = side.shading.outputs().map(|stream| self.stream(stream));
         if let Some(to) = color {
-            self.finish_color(side, to, tint, may_write);
+            self.finish_color(side, to, tint);
         }
         if let Some(to) = specular {
-            self.finish_specular(side, to, may_write);
+            self.finish_specular(side, to);
         }
     }
 
@@ -36,61 +42,77 @@ impl Planner<'_> {
         self.request.sides[usize::from(side.is_back)].secondary
     }
 
-    fn finish_color(&mut self, side: &mut Shading, to: Layout, tint: Encoding, may_write: bool) {
-        let is_replaced = side.replaced[Term::Diffuse as usize];
-        let own = match is_replaced {
-            true => Number::One,
-            false => Number::Alpha { is_back: side.is_back, settles: false },
+    fn finish_color(
+        &mut self,
+        &SidePlan { ref shading, is_tinted, mixes_color, .. }: &SidePlan,
+        to: Layout,
+        tint: Option<Plane>,
+    ) {
+        let (is_back, lit, paint) =
+            (shading.is_back, shading.sums.lit, shading.paints[Term::Diffuse as usize]);
+        let own = if paint == Paint::White {
+            Number::One
+        } else {
+            Number::Alpha { is_back, settles: false }
         };
-        let tinted = self.alpha_of(side, Term::Diffuse);
+        let tinted = self.alpha_of(shading, Term::Diffuse);
         let opacity = (Value::Number(own), [tinted, self.surface_alpha]);
-        match side.color.encoding {
-            Encoding::Bytes { .. } => {
-                let is_alpha = |fog: Layout| {
-                    fog.is_attached && fog.format == Format::U8 && fog.handling.is_plain()
-                };
-                if !side.is_back && self.stream(Stream::Fog).is_some_and(is_alpha) {
-                    (side.alpha, self.fog_is_written) = (Alpha::new(1.0, self.fog), true);
-                } else if !(side.is_tinted && matches!(tint, Encoding::Bytes { .. })) {
-                    (side.alpha, side.has_own_alpha) = (Alpha::new(1.0, tinted), !is_replaced);
-                }
-                side.color.plane = self.words(to, may_write);
+        if mixes_color {
+            return self.mix(shading, Blend::Color, to, opacity);
+        }
+        let has_bytes = is_tinted && tint.is_none();
+        let packs_tinted = has_bytes && is_packed(to) && !shading.ambient_is_apart;
+        if is_tinted && !packs_tinted {
+            self.push(Step::Tint { is_back, planes: tint });
+        }
+        if is_packed(to) {
+            let is_alpha = |fog: Layout| {
+                fog.is_attached && fog.format == Format::U8 && fog.handling.is_plain()
+            };
+            let mut alpha = Alpha { is_back, paint, plane: tinted, is_the_tints: false };
+            if !is_back && self.stream(Stream::Fog).is_some_and(is_alpha) {
+                (alpha.paint, alpha.plane, self.fog_is_written) = (Paint::White, self.fog, true);
+            } else if has_bytes {
+                (alpha.paint, alpha.is_the_tints) = (Paint::Black, true);
             }
-            Encoding::Floats => {
-                let is_plain = to.format == Format::F32x3 && to.handling.is_plain();
-                if !(may_write && is_plain && self.reach(to, &[Route::Planes])) {
-                    side.color.plane = self.take(3);
-                    self.store_color(side.color.plane, to, opacity);
-                }
-            }
-            Encoding::Unused => self.mix(side, Blend::Color, to, opacity),
+            self.pack(if packs_tinted { Step::PackTinted } else { Step::PackSum }, lit, alpha, to);
+        } else if to.format == Format::F32x3
+            && to.handling.is_plain()
+            && self.reaches(to, Route::Planes)
+        {
+            self.push(Step::Settle { color: lit, to: Some(to.stream) });
+        } else {
+            self.push(Step::Settle { color: lit, to: None });
+            self.store_color(lit, to, opacity);
         }
     }
 
-    fn finish_specular(&mut self, side: &mut Shading, to: Layout, may_write: bool) {
-        let secondary = self.secondary(side);
+    fn finish_specular(
+        &mut self,
+        &SidePlan { ref shading, mixes_highlight, .. }: &SidePlan,
+        to: Layout,
+    ) {
+        let secondary = self.secondary(shading);
         let passes_second = secondary == Secondary::SecondColors && self.has(Stream::SecondColors);
         let one = Value::Number(Number::One);
-        let (alpha, tinted) = match self.fog {
+        let (alpha, tinted) = match (self.fog, shading.sums.highlight_alpha) {
             _ if secondary == Secondary::Opaque => (one, None),
-            Some(fog) => (Value::Plane(fog), None),
+            (Some(fog), _) => (Value::Plane(fog), None),
             _ if passes_second => (self.tint_alphas[1].map_or(one, Value::Plane), None),
-            _ if side.highlight_has_alpha => {
-                (Value::Plane(sum_planes(side.sums)[3]), self.alpha_of(side, Term::Specular))
-            }
+            (_, Some(sum)) => (Value::Plane(sum), self.alpha_of(shading, Term::Specular)),
             _ => (Value::Number(Number::Zero), None),
         };
         let opacity = (alpha, [tinted, None]);
-        if side.specular.encoding != Encoding::Unused {
-            side.specular_alpha = match alpha {
-                _ if side.highlight_has_alpha => Alpha::TAKEN,
-                Value::Plane(plane) => Alpha::new(1.0, Some(plane)),
-                Value::Number(Number::Zero) => Alpha::new(0.0, None),
-                Value::Number(_) => Alpha::new(1.0, None),
+        if mixes_highlight {
+            self.mix(shading, Blend::Highlight, to, opacity);
+        } else if shading.shines() && !shading.adds_highlight {
+            let (paint, plane) = match alpha {
+                Value::Plane(plane) => (Paint::White, Some(plane)),
+                Value::Number(Number::Zero) => (Paint::Black, None),
+                Value::Number(_) => (Paint::White, None),
             };
-            side.specular.plane = self.words(to, may_write);
-        } else if side.shines() && !side.adds_highlight {
-            self.mix(side, Blend::Highlight, to, opacity);
+            let alpha = Alpha { is_back: shading.is_back, paint, plane, is_the_tints: false };
+            self.pack(Step::PackSum, shading.sums.highlight, alpha, to);
         } else {
             self.pass_on(self.plan.ingredients.tints[1].filter(|_| passes_second), to, opacity);
         }
@@ -101,14 +123,14 @@ impl Planner<'_> {
         *self.tint_alphas.get(usize::from(side.tint_of[term as usize]).checked_sub(1)?)?
     }
 
-    /// Has the loop pack a colour into the output itself, or into a plane that a step then stores.
-    fn words(&mut self, to: Layout, may_write: bool) -> Plane {
-        if may_write && self.reach(to, &[Route::Packed, Route::Strided]) {
-            return Plane::FIRST;
+    /// That step writes the output too, unless the vertices do not fill a register.
+    fn pack(&mut self, step: fn(Packing) -> Step, from: Plane, alpha: Alpha, to: Layout) {
+        let (is_bgra, stream) = (to.format == Format::Bgra8, to.stream);
+        let is_direct = alpha.plane.is_none() && self.reaches(to, Route::Packed);
+        self.push(step(Packing { from, alpha, is_bgra, stream, is_direct }));
+        if self.request.is_short {
+            self.push(Step::StoreFloats { to: stream, channels: 1, from: [from; 2] });
         }
-        let plane = self.take(1);
-        self.push(Step::StoreFloats { to: to.stream, channels: 1, from: [plane; 2] });
-        plane
     }
 
     fn mix(

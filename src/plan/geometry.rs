@@ -5,8 +5,8 @@ use super::planner::Planner;
 use super::step::{Destination, Step};
 use crate::error::Error;
 use crate::scene::Secondary;
-use crate::stages::geometry::{ClipOutputs, Sink};
-use crate::stages::light::OUTPUTS;
+use crate::stages::clip::{ClipOutputs, Sink};
+use crate::stages::shading::OUTPUTS;
 use crate::state::Space;
 use crate::stream::Stream::{
     self, ClipCodes, ClipPositions, EyeNormals, EyePositions, Fog, WindowPositions,
@@ -54,7 +54,13 @@ impl Planner<'_> {
         if let Some(from) = self.positions.filter(|_| self.wanted().meets(OF_CLIP_SPACE)) {
             let (clip, window) = (self.sink(ClipPositions), self.sink(WindowPositions));
             let summary = self.request.wants_summary;
-            self.push(Step::Clip { from, to: ClipOutputs { clip, window, summary } });
+            self.push(Step::Clip(ClipOutputs {
+                from,
+                clip,
+                window,
+                has_codes: self.has(ClipCodes),
+                summary,
+            }));
             for (stream, sink) in [(ClipPositions, clip), (WindowPositions, window)] {
                 if let (Sink::Tile(planes), Some(to)) = (sink, self.stream(stream)) {
                     self.store(to, Computed::planes(planes));

@@ -1,17 +1,20 @@
-//! Planning the light loop: its passes, its copy, and how its inputs reach it.
+//! Planning the lighting: how its inputs reach the tile, and which stage adds each light.
 
 use super::planner::Planner;
 use super::step::Step;
+use super::terms::{SidePlan, is_packed};
 use crate::error::Error;
 use crate::scene::{Highlight, Secondary, Term};
-use crate::stages::light::{Colors, Encoding, Lighting, OUTPUTS, Shading, Shape};
+use crate::stages::light::Lighting;
+use crate::stages::load::{Loading, Source};
+use crate::stages::planes::{LIT, NORMAL, POSITION, WORD};
+use crate::stages::prepare::{Preparing, Work};
+use crate::stages::shading::OUTPUTS;
 use crate::stages::tile::Plane;
-use crate::stages::vertices::Sources;
-use crate::state::{Count, Kinds, Normalizing};
+use crate::state::{Distortion, EARLY_LIGHTS, Paint};
 use crate::stream::{Stream, StreamSet};
-use crate::streams::{Format, Layout, Nibbles, Route};
-
-const VECTORS: &[Route] = &[Route::Rows, Route::Planes];
+use crate::streams::{Format, Layout, Route};
+use crate::terms::transform::Pattern;
 
 impl Planner<'_> {
     #[inline(never)]
@@ -22,53 +25,58 @@ impl Planner<'_> {
             (None, None) => return Ok(()),
         };
         let sides = &mut both[..count];
-        let [positions, normals] = self.vectors(sides)?;
-        let (tint, tint_follows_normal) = self.tint(sides);
+        let (positions, mut normals) = self.vectors(sides)?;
+        let tint = self.tint(sides, &mut normals);
         self.ingredients(sides);
-
-        let passes = if self.share_a_pass(sides) { 1 } else { 2 };
-        (0..passes).for_each(|index| self.push(Step::Light { index }));
-        for side in sides.iter_mut() {
-            // A second pass reads the inputs again, and the first one's outputs may be in their place.
-            let may_write = passes == 1 || side.is_back;
-            self.finish_side(side, tint.encoding, may_write);
+        let (lights, first) = (self.request.lights, sides[0].shading);
+        let is_plain = count == 1 && !first.is_back && !first.shines();
+        let early_lights = if is_plain { lights.leading.min(EARLY_LIGHTS as u8) } else { 0 };
+        let preparing = self.prepare(sides, positions, normals, early_lights);
+        let early_lights = preparing.early_lights();
+        let has_all_lights = early_lights > 0 && early_lights == lights.leading && !lights.at_point;
+        if has_all_lights && !first.ambient_is_apart {
+            self.push(Step::Prepare(preparing.dropping_normals()));
+        } else {
+            self.push(Step::Prepare(preparing));
+            self.push(Step::Light);
         }
-        let sources = Sources { reached: Nibbles::of(self.reached), positions, normals };
-        for sides in sides.chunks(count / usize::from(passes)) {
-            let (shape, back_shines) = self.shape(sides);
-            let sides = [sides[0], sides[sides.len() - 1]];
-            self.plan.lightings.push(Lighting {
-                sources,
-                tint,
-                tint_follows_normal,
-                sides,
-                shape,
-                back_shines,
-            });
+        for (index, side) in sides.iter_mut().enumerate() {
+            if self.request.scene.has_harmonics {
+                let (to, is_back) = (self.take(3), side.shading.is_back);
+                self.plan.ingredients.harmonics[usize::from(is_back)] = Some(to);
+                self.push(Step::Harmonics { to, is_back });
+            }
+            let lit = if index == 0 { LIT } else { self.take(3) };
+            self.finish_side(side, lit, tint);
         }
+        self.plan.lighting = Lighting {
+            sides: [sides[0].shading, sides[count - 1].shading],
+            is_two_sided: count == 2,
+            early_lights,
+        };
         Ok(())
     }
 
-    /// Has the loop use a stream where it lies, if that is one of these ways. Returns whether it does.
-    #[inline(never)]
-    pub(super) fn reach(&mut self, layout: Layout, routes: &[Route]) -> bool {
-        let can =
-            !self.request.is_short && layout.route.is_some_and(|route| routes.contains(&route));
-        if can {
-            self.reached = self.reached.with(layout.stream);
+    /// Whether a stream lies in this way, and has enough vertices to be used as it lies.
+    pub(super) fn reaches(&self, layout: Layout, route: Route) -> bool {
+        !self.request.is_short && layout.route == Some(route)
+    }
+
+    /// Has vectors read where they lie, or else fetched straight to the planes that they are bound for.
+    fn source(&mut self, from: Layout, planes: Plane) -> Source {
+        if self.reaches(from, Route::Rows) {
+            Source::Rows { have_colors: false }
+        } else if self.reaches(from, Route::Planes) {
+            Source::Planes { with_positions: false }
+        } else {
+            self.fetch_to(from, planes, 3);
+            Source::Tile(planes)
         }
-        can
     }
 
-    fn reaches_rows(&self, stream: Stream) -> bool {
-        self.reached.has(stream)
-            && self.stream(stream).is_some_and(|from| from.route == Some(Route::Rows))
-    }
-
-    /// The planes of the positions and of the normals, for those that the loop does not reach.
+    /// Where the positions are, if lighting has a use for them, and the normals.
     #[inline(never)]
-    fn vectors(&mut self, sides: &[Shading]) -> Result<[Plane; 2], Error> {
-        let [mut positions, mut normals] = [Plane::FIRST; 2];
+    fn vectors(&mut self, sides: &[SidePlan]) -> Result<(Option<Source>, Source), Error> {
         let Some(from) = self.stream(Stream::Normals) else {
             let stream =
                 self.request.streams.streams().first_of(StreamSet::of(OUTPUTS.as_flattened()));
@@ -77,63 +85,124 @@ impl Planner<'_> {
                 needs: "normals",
             });
         };
-        if self.normals.is_some() || !self.reach(from, VECTORS) {
-            normals = self.fetch_normals(from);
-        }
+        let normals = self.normals.map_or_else(|| self.source(from, NORMAL), Source::Tile);
 
-        let (scene, shines) = (self.request.scene, sides.iter().any(Shading::shines));
-        if self.request.lights.kinds != Kinds::Directional || shines && scene.has_local_viewer {
-            let from = self.stream(Stream::Positions).ok_or(Error::MissingPositions)?;
-            if self.positions.is_some() || scene.is_projective || !self.reach(from, VECTORS) {
-                positions = self.divided_positions(from);
-            }
+        let (scene, shines) = (self.request.scene, sides.iter().any(|side| side.shading.shines()));
+        if !(self.request.lights.at_point || shines && scene.has_local_viewer) {
+            return Ok((None, normals));
         }
-        Ok([positions, normals])
+        let from = self.stream(Stream::Positions).ok_or(Error::MissingPositions)?;
+        let is_divided =
+            scene.distortion == Distortion::Projective || from.format == Format::Homogeneous;
+        let positions = match self.positions.is_some() || is_divided {
+            true => Source::Tile(self.divided_positions(from)),
+            false => self.source(from, POSITION),
+        };
+        Ok((Some(positions), normals))
     }
 
-    /// The first vertex colours, and whether the loop finds them in the normals' rows.
+    /// Brings the vertices into the model's frame, and works out what every light needs of them.
     #[inline(never)]
-    fn tint(&mut self, sides: &[Shading]) -> (Colors, bool) {
-        let is_used = sides.iter().any(|side| side.tint_of.contains(&1));
-        let Some(from) = self.stream(Stream::Colors).filter(|_| is_used) else {
-            return (Colors::new(Encoding::Unused), false);
-        };
-        let is_for_the_loop = sides.iter().all(|side| self.takes_as_it_is(side, from));
-        let mut tint = Colors::new(Encoding::Floats);
-        if is_for_the_loop && from.format.is_word() {
-            tint.encoding = Encoding::Bytes { is_bgra: from.format == Format::Bgra8 };
-            if from.is_attached && self.reaches_rows(Stream::Normals) {
-                return (tint, true);
-            } else if !self.reach(from, &[Route::Packed]) {
-                tint.plane = self.fetch(from, 1);
+    fn prepare(
+        &mut self,
+        sides: &[SidePlan],
+        positions: Option<Source>,
+        mut normals: Source,
+        early_lights: u8,
+    ) -> Preparing {
+        let scene = self.request.scene;
+        let is_distorted = scene.distortion != Distortion::None;
+        match positions {
+            Some(from @ Source::Planes { .. }) if normals == from && !is_distorted => {
+                normals = Source::Planes { with_positions: true }
             }
-        } else if !(is_for_the_loop && self.reach(from, &[Route::Planes])) {
-            (tint.plane, self.tint_alphas[0]) = self.fetch_color(from);
-            self.plan.ingredients.tints[0] = Some(tint.plane);
+            Some(from) => self.load(Stream::Positions, from, POSITION, scene.distortion),
+            None => {}
         }
-        (tint, false)
+        if is_distorted {
+            self.load(Stream::Normals, normals, NORMAL, scene.distortion);
+            normals = Source::Tile(NORMAL);
+        }
+        let looks_for = |highlight| {
+            sides.iter().any(|side| side.shading.has_sight && side.shading.highlight == highlight)
+        };
+        let work = Work {
+            normalizing: scene.normalizing,
+            early_lights,
+            has_blinn_sight: looks_for(Highlight::Blinn),
+            has_phong_sight: looks_for(Highlight::Phong),
+            has_local_viewer: scene.has_local_viewer
+                && sides.iter().any(|side| side.shading.shines()),
+        };
+        Preparing::new(normals, work, &sides[0].shading)
     }
 
-    /// Whether only the light loop has a use for the first vertex colours, and can do without a plane
-    /// of their alphas.
-    #[inline(never)]
-    fn takes_as_it_is(&self, side: &Shading, from: Layout) -> bool {
-        let passes_alpha = match side.color.encoding {
-            Encoding::Bytes { .. } if from.format.is_word() => {
-                side.replaced[Term::Diffuse as usize]
-                    || self.request.sides[usize::from(side.is_back)].is_opaque
-            }
-            _ => from.format == Format::F32x3 || !self.writes_alpha(side.outputs()[0]),
+    fn load(&mut self, stream: Stream, from: Source, to: Plane, distortion: Distortion) {
+        let pattern = match distortion {
+            Distortion::None => None,
+            // A division by w has stages of its own, which have already applied the matrix.
+            Distortion::Projective if stream == Stream::Positions => None,
+            Distortion::Diagonal => Some(Pattern::Diagonal),
+            Distortion::Full | Distortion::Projective => Some(Pattern::Full),
         };
-        !side.tint_of.contains(&1) || !side.keeps_sums && passes_alpha && !from.handling.srgb
+        if pattern.is_some() || from != Source::Tile(to) {
+            self.push(Step::Load(Loading { stream, from, to, pattern }));
+        }
+    }
+
+    /// Brings in the first vertex colours, if they are used. It returns their planes, unless they stay
+    /// 8-bit colours in [`WORD`].
+    #[inline(never)]
+    fn tint(&mut self, sides: &[SidePlan], normals: &mut Source) -> Option<Plane> {
+        let is_used = sides.iter().any(|side| side.shading.tint_of.contains(&1));
+        let from = self.stream(Stream::Colors).filter(|_| is_used)?;
+        let is_as_it_is = sides.iter().all(|side| self.takes_as_it_is(side, from));
+        if is_as_it_is && from.format.is_word() {
+            if from.is_attached
+                && let Source::Rows { have_colors } = normals
+            {
+                *have_colors = true;
+            } else {
+                self.fetch_to(from, WORD, 1);
+            }
+            return None;
+        }
+        let to;
+        if is_as_it_is && self.reaches(from, Route::Planes) {
+            to = self.take(3);
+            self.load(from.stream, Source::Planes { with_positions: false }, to, Distortion::None);
+        } else {
+            (to, self.tint_alphas[0]) = self.fetch_color(from);
+        }
+        Some(*self.plan.ingredients.tints[0].insert(to))
+    }
+
+    /// Whether a side can do without decoding the first vertex colours, and without a plane of their
+    /// alphas.
+    #[inline(never)]
+    fn takes_as_it_is(
+        &self,
+        SidePlan { shading, mixes_color, mixes_highlight, .. }: &SidePlan,
+        from: Layout,
+    ) -> bool {
+        let output = shading.outputs()[0];
+        let passes_alpha = if from.format.is_word() && self.stream(output).is_some_and(is_packed) {
+            shading.paints[Term::Diffuse as usize] == Paint::White
+                || self.request.sides[usize::from(shading.is_back)].is_opaque
+        } else {
+            from.format == Format::F32x3 || !self.writes_alpha(output)
+        };
+        !shading.tint_of.contains(&1)
+            || !mixes_color && !mixes_highlight && passes_alpha && !from.handling.srgb
     }
 
     /// The inputs that only later stages read.
     #[inline(never)]
-    fn ingredients(&mut self, sides: &[Shading]) {
+    fn ingredients(&mut self, sides: &[SidePlan]) {
         let uses_second = sides.iter().any(|side| {
-            side.tint_of.contains(&2)
-                || self.has(side.outputs()[1]) && self.secondary(side) == Secondary::SecondColors
+            side.shading.tint_of.contains(&2)
+                || self.has(side.shading.outputs()[1])
+                    && self.secondary(&side.shading) == Secondary::SecondColors
         });
         if let Some(from) = self.stream(Stream::SecondColors).filter(|_| uses_second) {
             let (rgb, alpha) = self.fetch_color(from);
@@ -145,55 +214,5 @@ impl Planner<'_> {
         }
         self.plan.ingredients.occlusion =
             self.stream(Stream::Occlusion).map(|from| self.fetch(from, 1));
-        if self.request.scene.has_harmonics {
-            for &Shading { is_back, .. } in sides {
-                let to = self.take(3);
-                self.plan.ingredients.harmonics[usize::from(is_back)] = Some(to);
-                self.push(Step::Harmonics { to, is_back });
-            }
-        }
-    }
-
-    /// A light is on one side of a vertex only, so one highlight can serve both. Phong's base is the
-    /// same on both sides. Blinn's changes sign, so it must not show from behind.
-    fn share_a_pass(&self, sides: &[Shading]) -> bool {
-        let [front, back] = sides else { return true };
-        let turns = |side: &Shading| {
-            side.highlight != Highlight::Blinn
-                || !self.request.sides[usize::from(side.is_back)].shines_from_behind
-        };
-        !self.request.is_fallback
-            && turns(front)
-            && turns(back)
-            && (self.request.scene.sides_are_alike || !front.shines() || !back.shines())
-    }
-
-    /// The least that a pass over these sides needs, and whether its highlight is the back's. Any
-    /// rare option needs a general copy of the loop.
-    #[inline(never)]
-    fn shape(&self, sides: &[Shading]) -> (Shape, bool) {
-        let (scene, lights, two_sided) =
-            (self.request.scene, self.request.lights, sides.len() == 2);
-        let shining = *sides.iter().find(|side| side.shines()).unwrap_or(&sides[0]);
-        let traits = self.request.sides[usize::from(shining.is_back)];
-        let has_specular = sides.iter().any(|side| side.specular.encoding != Encoding::Unused);
-        let is_rare = match shining.highlight {
-            Highlight::None => false,
-            Highlight::Phong => {
-                traits.has_odd_power || scene.normalizing != Normalizing::Roughly || has_specular
-            }
-            Highlight::Blinn => {
-                traits.has_odd_power && traits.shines_from_behind || two_sided && has_specular
-            }
-        };
-        let kinds = match lights.kinds {
-            _ if is_rare || lights.count == Count::Many => Kinds::Any,
-            _ if sides[0].is_back || sides.iter().any(|side| side.keeps_sums) => Kinds::Any,
-            // The copies for directional lights have no room for a sight.
-            Kinds::Directional if shining.shines() && scene.has_local_viewer => Kinds::Bare,
-            kinds => kinds,
-        };
-        let is_lone = lights.count == Count::One && !shining.highlight_is_apart;
-        (Shape { kinds, highlight: shining.highlight, two_sided, is_lone }, shining.is_back)
     }
 }

@@ -4,8 +4,6 @@
 
 use core::mem::MaybeUninit;
 
-use crate::simd::each;
-
 /// Unlike a vector that can grow, it lets the compiler build each item where it will stay.
 #[derive(Clone, Copy)]
 pub(super) struct List<T: Copy, const CAPACITY: usize> {
@@ -23,26 +21,6 @@ impl<T: Copy, const CAPACITY: usize> List<T, CAPACITY> {
     pub(super) fn push(&mut self, item: T) {
         self.items[self.len].write(item);
         self.len += 1;
-    }
-
-    /// Pushes `N` for each source, with its length in a register meanwhile.
-    #[inline(always)]
-    pub(super) fn extend<'s, S, const N: usize>(
-        &mut self,
-        sources: &'s [S],
-        items: impl Fn(&'s S) -> [T; N],
-    ) {
-        let slots = &mut self.items[self.len..].as_chunks_mut::<N>().0[..sources.len()];
-        for index in 0..sources.len() {
-            let items = items(&sources[index]);
-            slots[index] = each!(i < N => MaybeUninit::new(items[i]));
-        }
-        self.len += N * sources.len();
-    }
-
-    #[inline(always)]
-    pub(super) fn clear(&mut self) {
-        self.len = 0;
     }
 
     #[inline(always)]

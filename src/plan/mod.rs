@@ -1,36 +1,34 @@
 //! Turning a shader's state and a call's streams into a short list of steps, and running that.
 //!
-//! Each step is one [stage](crate::stages) over a tile of vertices. The usual call is a single step,
-//! the light loop, and puts nothing in the tile. A plan holds no numbers and no addresses, so it is
-//! made once for each kind of call, and then only looked up.
+//! Each step is one [stage](crate::stages) over a tile of vertices. A plan holds no numbers and no
+//! addresses, so it is made once for each kind of call, and then only looked up.
 
 mod cache;
 mod colors;
+mod dispatch;
 mod geometry;
 mod lighting;
 mod list;
 mod outputs;
-mod passes;
 mod planner;
 mod request;
 mod run;
 mod step;
 mod terms;
-mod tiles;
 
 use self::cache::Cache;
+pub(crate) use self::dispatch::Matrices;
 use self::planner::Planner;
 use self::request::Request;
+use self::run::Tiled;
 use self::step::Plan;
-pub(crate) use self::tiles::Matrices;
-use self::tiles::Tiled;
 use crate::error::Error;
 use crate::scene::ClipSummary;
 use crate::simd::Backend;
 use crate::state::State;
 use crate::streams::Call;
 
-/// An entry is about 1 KB. Under an operating system, only the pages in use take memory.
+/// An entry is under 2 KB. Under an operating system, only the pages in use take memory.
 static PLANS: Cache<Plan, { if cfg!(feature = "std") { 256 } else { 16 } }> = Cache::new();
 
 /// Runs a call of `shade`. It merges the clip codes into `summary`, if there is one.
@@ -41,9 +39,12 @@ pub(crate) fn shade(
     call: &Call<'_>,
     summary: Option<&mut ClipSummary>,
 ) -> Result<(), Error> {
-    match PLANS.get(Request::new(state, backend, call, summary.is_some()).key()) {
-        Some(plan) => plan.shade(state, backend, call, summary),
-        None => return plan_and_shade(state, backend, call, summary),
+    let codes = match PLANS.get(Request::new(state, backend, call, summary.is_some()).key()) {
+        Some(plan) => plan.shade(state, backend, call),
+        None => plan_and_shade(state, backend, call, summary.is_some())?,
+    };
+    if let Some(summary) = summary {
+        *summary = summary.merge(codes);
     }
     Ok(())
 }
@@ -54,12 +55,11 @@ fn plan_and_shade(
     state: &State,
     backend: Backend,
     call: &Call<'_>,
-    summary: Option<&mut ClipSummary>,
-) -> Result<(), Error> {
+    wants_summary: bool,
+) -> Result<ClipSummary, Error> {
     let mut plan = Plan::empty();
-    make(&Request::new(state, backend, call, summary.is_some()), &mut plan)?;
-    plan.shade(state, backend, call, summary);
-    Ok(())
+    make(&Request::new(state, backend, call, wants_summary), &mut plan)?;
+    Ok(plan.shade(state, backend, call))
 }
 
 /// Runs a call that only takes positions or normals to eye space.
@@ -74,7 +74,7 @@ pub(crate) fn transform(
         Some(plan) => plan,
         None => make(&request, &mut made).map(|()| &made)?,
     };
-    backend.run(&Tiled { plan, state: None, matrices, call });
+    backend.run(Tiled { plan, state: None, matrices: &matrices, call });
     Ok(())
 }
 

@@ -54,17 +54,17 @@ impl Planner<'_> {
     /// Encodes as sRGB, adds to what is there, or fetches the alpha that 8-bit colours keep.
     fn handle(&mut self, output: Layout, mut computed: Computed) -> Computed {
         let (Handling { srgb, keep_alpha, add }, first) = (output.handling, computed.first);
-        let (channels, from) = (output.channels_written().min(3) as u8, output.stream);
+        let channels = output.channels_written().min(3) as u8;
         if srgb {
             self.push(Step::Srgb { first, channels, encodes: true });
         }
         if add {
             let before = self.workspace().plus(4);
-            self.push(Step::Fetch { from, to: before, channels });
+            self.fetch_to(output, before, channels.into());
             self.push(Step::Accumulate { sum: first, more: before, channels });
         } else if keep_alpha && output.format.is_word() {
             let before = self.workspace().plus(4);
-            self.push(Step::Fetch { from, to: before, channels: 1 });
+            self.fetch_to(output, before, 1);
             self.push(Step::Unpack { plane: before, is_bgra: false });
             computed.fourth = Value::Plane(before.plus(3));
         }

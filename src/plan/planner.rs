@@ -6,10 +6,12 @@ use super::request::Request;
 use super::step::{Destination, Plan, Step};
 use crate::error::Error;
 use crate::stages::geometry::Positions;
+use crate::stages::light::Lighting;
 use crate::stages::mix::Ingredients;
-use crate::stages::tile::Plane;
-use crate::state::Count;
-use crate::stream::{Stream, StreamSet};
+use crate::stages::planes::WORKING_PLANES;
+use crate::stages::tile::{Plane, Room};
+use crate::state::Distortion;
+use crate::stream::Stream;
 use crate::streams::{Format, Layout};
 
 pub(super) struct Planner<'a> {
@@ -22,10 +24,8 @@ pub(super) struct Planner<'a> {
     pub(super) tint_alphas: [Option<Plane>; 2],
     pub(super) surface_alpha: Option<Plane>,
     pub(super) fog: Option<Plane>,
-    /// The light loop writes the fog output, as an alpha.
+    /// The fog output is packed with a colour, as its alpha.
     pub(super) fog_is_written: bool,
-    /// The streams that the light loop uses where they lie.
-    pub(super) reached: StreamSet,
     /// Eight planes: four for each output in turn, and four for what it held before.
     workspace: Option<Plane>,
 }
@@ -34,10 +34,9 @@ impl Plan {
     #[inline(always)]
     pub(super) fn empty() -> Self {
         Self {
-            is_unstaged: false,
-            lightings: List::new(),
+            room: Room::EMPTY,
+            lighting: Lighting::default(),
             ingredients: Ingredients::default(),
-            free: Plane::FIRST,
             needs_eye_matrix: false,
             needs_normal_matrix: false,
             steps: List::new(),
@@ -57,7 +56,6 @@ impl<'a> Planner<'a> {
             surface_alpha: None,
             fog: None,
             fog_is_written: false,
-            reached: StreamSet::default(),
             workspace: None,
         }
     }
@@ -65,12 +63,10 @@ impl<'a> Planner<'a> {
     /// Every input is read before any output that could be in the same place is written.
     #[inline(never)]
     pub(super) fn plan(mut self) -> Result<(), Error> {
+        self.take(WORKING_PLANES);
         self.begin_geometry()?;
         self.light()?;
         self.finish_geometry();
-        self.plan.is_unstaged = self.plan.free == Plane::FIRST
-            && self.plan.steps.as_slice().len() == 1
-            && self.request.lights.count < Count::Culled;
         Ok(())
     }
 
@@ -90,9 +86,7 @@ impl<'a> Planner<'a> {
     /// Hands out consecutive planes.
     #[inline(never)]
     pub(super) fn take(&mut self, planes: usize) -> Plane {
-        let first = self.plan.free;
-        self.plan.free = first.plus(planes);
-        first
+        self.plan.room.take(planes)
     }
 
     pub(super) fn workspace(&mut self) -> Plane {
@@ -103,8 +97,12 @@ impl<'a> Planner<'a> {
     /// Into new planes.
     pub(super) fn fetch(&mut self, from: Layout, channels: usize) -> Plane {
         let to = self.take(channels);
-        self.push(Step::Fetch { from: from.stream, to, channels: channels as u8 });
+        self.fetch_to(from, to, channels);
         to
+    }
+
+    pub(super) fn fetch_to(&mut self, from: Layout, to: Plane, channels: usize) {
+        self.push(Step::Fetch { from: from.stream, to, channels: channels as u8 });
     }
 
     /// This and the next fetch nothing twice.
@@ -125,7 +123,7 @@ impl<'a> Planner<'a> {
     /// Positions as they are lit: after any division by w.
     pub(super) fn divided_positions(&mut self, from: Layout) -> Plane {
         let Positions { mut x, has_w } = self.fetch_positions(from);
-        let is_projective = self.request.scene.is_projective;
+        let is_projective = self.request.scene.distortion == Distortion::Projective;
         if has_w || is_projective {
             let to = self.take(4);
             if has_w {

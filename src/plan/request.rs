@@ -18,8 +18,6 @@ pub(super) struct Request {
     /// The vertices do not fill a register.
     pub(super) is_short: bool,
     pub(super) wants_summary: bool,
-    /// The backend has no light loop for two sides.
-    pub(super) is_fallback: bool,
 }
 
 impl Request {
@@ -37,23 +35,13 @@ impl Request {
             streams: call.signature(),
             is_short: call.len() < backend.lanes(),
             wants_summary,
-            is_fallback: backend.is_fallback(),
         }
     }
 
     #[inline(always)]
     pub(super) fn key(self) -> Key {
-        let Self {
-            sides: [front, back],
-            lights,
-            scene,
-            streams,
-            is_short,
-            wants_summary,
-            is_fallback,
-        } = self;
-        let flags =
-            u32::from(is_short) | u32::from(wants_summary) << 1 | u32::from(is_fallback) << 2;
+        let Self { sides: [front, back], lights, scene, streams, is_short, wants_summary } = self;
+        let flags = u32::from(is_short) | u32::from(wants_summary) << 1;
         let rest = u64::from(lights.word()) | u64::from(flags) << 32;
         let [formats, handlings, routes] = streams.words();
         [front.word(), back.word(), scene.word(), formats, handlings, routes, rest]

@@ -2,39 +2,29 @@
 //! numbers.
 
 use super::list::List;
-use crate::stages::geometry::{ClipOutputs, Positions};
-use crate::stages::light::{Lighting, Shading};
+use crate::stages::clip::ClipOutputs;
+use crate::stages::finish::Packing;
+use crate::stages::geometry::Positions;
+use crate::stages::light::Lighting;
+use crate::stages::load::Loading;
 use crate::stages::mix::{Blend, Ingredients};
-use crate::stages::tile::Plane;
+use crate::stages::prepare::Preparing;
+use crate::stages::tile::{Plane, Room};
 use crate::stream::Stream;
 
 /// More than a call with every stream and every option has.
-const MOST_STEPS: usize = 72;
+const MOST_STEPS: usize = 84;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Plan {
-    /// The plan is one pass of the light loop, and has no planes.
-    pub(super) is_unstaged: bool,
-    /// One for each side, unless they share a pass.
-    pub(super) lightings: List<Lighting, 2>,
+    pub(super) room: Room,
+    /// It means nothing unless a step lights.
+    pub(super) lighting: Lighting,
     pub(super) ingredients: Ingredients,
-    /// The first plane that no step uses.
-    pub(super) free: Plane,
     pub(super) needs_eye_matrix: bool,
     pub(super) needs_normal_matrix: bool,
     pub(super) steps: List<Step, MOST_STEPS>,
-}
-
-impl Plan {
-    /// That of a side which has an output.
-    pub(super) fn shading(&self, is_back: bool) -> Option<&Shading> {
-        self.lightings
-            .as_slice()
-            .iter()
-            .flat_map(|lighting| &lighting.sides)
-            .find(|side| side.is_back == is_back)
-    }
 }
 
 /// One stage, and what it works on.
@@ -45,11 +35,17 @@ pub(super) enum Step {
     Unpack { plane: Plane, is_bgra: bool },
     Project { from: Positions, to: Plane, into: Destination },
     Divide { from: Plane, to: Plane },
-    Clip { from: Positions, to: ClipOutputs },
+    Clip(ClipOutputs),
     Fog { from: Positions, to: Plane },
     EyeNormals { from: Plane, to: Plane },
     Harmonics { to: Plane, is_back: bool },
-    Light { index: u8 },
+    Load(Loading),
+    Prepare(Preparing),
+    Light,
+    Tint { is_back: bool, planes: Option<Plane> },
+    PackSum(Packing),
+    PackTinted(Packing),
+    Settle { color: Plane, to: Option<Stream> },
     Mix { to: Plane, is_back: bool, blend: Blend },
     Fill { to: Plane, channels: u8, value: Number },
     Multiply { to: Plane, value: Value, factor: Plane, settles: bool },

@@ -67,17 +67,17 @@ impl Register for Avx2 {
     #[inline(always)]
     fn enter<T>(body: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,fma")]
+        #[cfg_attr(feature = "std", target_feature(enable = "bmi1"))]
         #[inline]
         fn avx2<T>(body: impl FnOnce() -> T) -> T {
             body()
         }
-        // SAFETY: this type is in use only on a CPU that has both features.
+        // SAFETY: this type is in use only on a CPU that has those features.
         unsafe { avx2(body) }
     }
 
     intrinsics! {
         fn bitmask(mask: Self) -> u32 { _mm256_movemask_ps(mask.0) as u32 }
-        fn any(masks: [Self; 2]) -> bool { _mm256_movemask_ps(_mm256_or_ps(masks[0].0, masks[1].0)) != 0 }
         fn int_add(self, other: Self) -> Self { Self::from_ints(_mm256_add_epi32(self.ints(), other.ints())) }
         fn int_sub(self, other: Self) -> Self { Self::from_ints(_mm256_sub_epi32(self.ints(), other.ints())) }
         fn shift_left(self, bits: u32) -> Self {

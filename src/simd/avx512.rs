@@ -80,17 +80,17 @@ impl Register for Avx512 {
     #[inline(always)]
     fn enter<T>(body: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
+        #[cfg_attr(feature = "std", target_feature(enable = "bmi1"))]
         #[inline]
         fn avx512<T>(body: impl FnOnce() -> T) -> T {
             body()
         }
-        // SAFETY: this type is in use only on a CPU that has the four features.
+        // SAFETY: this type is in use only on a CPU that has those features.
         unsafe { avx512(body) }
     }
 
     methods! {
         fn bitmask(mask: __mmask16) -> u32 { mask.into() }
-        fn any(masks: [__mmask16; 2]) -> bool { masks[0] | masks[1] != 0 }
 
         fn split_triples(packed: [Self; 3]) -> [Self; 3] {
             each!(axis < 3 => {

@@ -35,7 +35,8 @@ pub(crate) trait Task {
 macro_rules! cpu_has {
     ($($feature:tt),*) => {
         cfg_select! {
-            feature = "std" => $(std::is_x86_feature_detected!($feature))&&*,
+            // Every such CPU has BMI1, but a build that names its features may leave it out.
+            feature = "std" => std::is_x86_feature_detected!("bmi1") $(&& std::is_x86_feature_detected!($feature))*,
             _ => cfg!(all($(target_feature = $feature),*)),
         }
     };
@@ -97,12 +98,6 @@ impl Backend {
             }
         }
         self.run(Lanes)
-    }
-
-    /// [`Register::IS_FALLBACK`].
-    #[inline(always)]
-    pub(crate) fn is_fallback(self) -> bool {
-        self.0 == Isa::Portable && Portable::IS_FALLBACK
     }
 
     /// Runs code that is written for four lanes in the shorter instructions that AVX has for it. The

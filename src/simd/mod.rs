@@ -45,7 +45,6 @@ mod avx2;
 mod avx512;
 mod backend;
 mod lanes;
-mod pair;
 mod portable;
 mod pow;
 mod register;
@@ -53,7 +52,6 @@ mod register;
 pub use backend::Backend;
 pub(crate) use backend::Task;
 pub(crate) use lanes::Lanes;
-pub(crate) use pair::Pair;
 pub(crate) use portable::Portable;
 #[cfg(feature = "wgsl")]
 pub(crate) use pow::POWER_LOG2_RANGE;

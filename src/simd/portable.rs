@@ -73,7 +73,6 @@ impl Register for Portable {
 
     methods! {
         fn bitmask(mask: Quad) -> u32 { mask.to_bitmask() }
-        fn any(masks: [Quad; 2]) -> bool { (masks[0] | masks[1]).any() }
         fn int_add(self, other: Self) -> Self { Self(cast(self.ints() + other.ints())) }
         fn int_sub(self, other: Self) -> Self { Self(cast(self.ints() - other.ints())) }
         fn shift_left(self, bits: u32) -> Self { Self(cast(self.ints() << bits)) }

@@ -30,9 +30,6 @@ pub(crate) trait Register:
     /// Bit `i` is lane `i` of the mask.
     fn bitmask(mask: Self::Mask) -> u32;
 
-    /// Whether any lane of either mask is set.
-    fn any(masks: [Self::Mask; 2]) -> bool;
-
     // These read each lane's bits as an integer.
     fn int_add(self, other: Self) -> Self;
     fn int_sub(self, other: Self) -> Self;

@@ -4,36 +4,66 @@
 //! Rounding needs no margin: the distance to the box goes through the same steps as that to a
 //! vertex, each of them monotonic, so it cannot come out the greater.
 
-use core::ops::Range;
-
 use bytemuck::{cast_slice, pod_read_unaligned};
 
-use super::group::groups;
+use super::planes::POSITION;
 use super::tile::Tile;
-use super::vertices::Vertices;
 use crate::math::Vec3;
 use crate::simd::{MAX_LANES, Register, each};
-use crate::state::Spheres;
+use crate::state::{Lights, PreparedLight, Spheres};
 
 /// The lights whose answers fill one word.
-pub(crate) const LIGHTS_AT_ONCE: usize = u64::BITS as usize;
+const LIGHTS_AT_ONCE: usize = u64::BITS as usize;
 
 /// The least and the greatest corner of a box.
-pub(crate) type Bounds = [[f32; 3]; 2];
+type Bounds = [[f32; 3]; 2];
+
+/// What is known of a tile's lights.
+pub(super) struct Cull {
+    bounds: Bounds,
+    /// The first light of a word, and that word.
+    known: Option<(usize, u64)>,
+}
+
+impl Cull {
+    /// The lights that are `left`, from the first that may reach the tile.
+    #[inline(never)]
+    pub(super) fn skip<'a, R: Register>(
+        cull: &mut Option<Self>,
+        tile: &Tile<'_, R>,
+        lights: &'a Lights,
+        left: &[PreparedLight],
+    ) -> &'a [PreparedLight] {
+        let Self { bounds, known } =
+            cull.get_or_insert_with(|| Self { bounds: bounds(tile), known: None });
+        let mut index = lights.each.len() - left.len();
+        while index < lights.each.len() {
+            let first = index - index % LIGHTS_AT_ONCE;
+            let word = match *known {
+                Some((known, word)) if known == first => word,
+                _ => reaching::<R>(&lights.spheres[first / MAX_LANES..], bounds),
+            };
+            *known = Some((first, word));
+            let rest = word >> (index - first);
+            if rest != 0 {
+                index += rest.trailing_zeros() as usize;
+                break;
+            }
+            index = first + LIGHTS_AT_ONCE;
+        }
+        lights.each.get(index..).unwrap_or_default()
+    }
+}
 
 /// The box around a tile's positions. NaN coordinates, which no range reaches, are left out.
 #[inline(always)]
-pub(crate) fn bounds<R: Register>(
-    tile: &Tile<'_, R>,
-    range: &Range<usize>,
-    vertices: &Vertices<'_>,
-) -> Bounds {
+fn bounds<R: Register>(tile: &Tile<'_, R>) -> Bounds {
     entered!({
         let (mut low, mut high) = ([R::splat(f32::MAX); 3], [R::splat(f32::MIN); 3]);
-        for group in groups(tile, &vertices.streams, range) {
-            let Vec3(position) = vertices.call_load(&group, true).position;
-            low = each!(i < 3 => position[i].0[0].min(position[i].0[1].min(low[i])));
-            high = each!(i < 3 => position[i].0[0].max(position[i].0[1].max(high[i])));
+        for slot in tile.all() {
+            let Vec3(position) = slot.vector(POSITION);
+            low = each!(i < 3 => position[i].min(low[i]));
+            high = each!(i < 3 => position[i].max(high[i]));
         }
         [each!(i < 3 => least(low[i])), each!(i < 3 => -least(-high[i]))]
     })
@@ -51,7 +81,7 @@ fn least<R: Register>(lanes: R) -> f32 {
 
 /// A bit for each of the first [`LIGHTS_AT_ONCE`] spheres that may reach into the box.
 #[inline(always)]
-pub(crate) fn reaching<R: Register>(spheres: &[Spheres], bounds: &Bounds) -> u64 {
+fn reaching<R: Register>(spheres: &[Spheres], bounds: &Bounds) -> u64 {
     entered!({
         let (low, high, mut far) =
             (Vec3::<R>::uniform(&bounds[0]), Vec3::<R>::uniform(&bounds[1]), 0);

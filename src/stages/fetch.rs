@@ -1,63 +1,52 @@
 //! From each format to planes of floats.
 
-use core::ops::Range;
-
+use super::run::Run;
 use super::tile::{Plane, Tile};
 use crate::math::Vec3;
 use crate::simd::{Register, each};
+use crate::stream::Stream;
 use crate::streams::{Format, Shared, View};
 
 /// Decodes the first `channels` of each element into the planes from `to`. An 8-bit colour stays
 /// packed in one plane.
-#[cfg_attr(not(unoptimized), inline(always))]
-pub(crate) fn fetch<R: Register>(
-    tile: &Tile<'_, R>,
-    from: &View<'_, Shared>,
-    range: &Range<usize>,
-    to: Plane,
-    channels: usize,
-) {
+#[inline(always)]
+pub(crate) fn fetch<R: Register>(run: &Run<'_, R>, from: Stream, to: Plane, channels: usize) {
+    let from = run.view(from);
     if let Some(value) = from.constant_value() {
-        return super::channels::fill(tile, to, &value[..channels]);
+        return super::channels::fill(&run.tile, to, &value[..channels]);
     } else if from.planes().is_some() {
-        return (0..channels).for_each(|plane| words(tile, from, range, plane, to.plus(plane)));
+        return (0..channels).for_each(|plane| words(run, from, plane, to.plus(plane)));
     }
     match from.format() {
         Format::F32x4 | Format::Homogeneous if channels == 4 => {
-            floats::<R, 4, 16, 16>(tile, from, range, 0, to)
+            floats::<R, 4, 16, 16>(run, from, 0, to)
         }
         Format::F32x3 | Format::F32x4 | Format::Homogeneous => {
-            floats::<R, 3, 12, 16>(tile, from, range, 0, to)
+            floats::<R, 3, 12, 16>(run, from, 0, to)
         }
-        Format::F32 | Format::Rgba8 | Format::Bgra8 => words(tile, from, range, 0, to),
-        Format::Snorm8x3 => snorm8(tile, from, range, to),
-        Format::Snorm16x3 | Format::Sint16x3 => int16(tile, from, range, to),
+        Format::F32 | Format::Rgba8 | Format::Bgra8 => words(run, from, 0, to),
+        Format::Snorm8x3 => snorm8(run, from, to),
+        Format::Snorm16x3 => int16::<R, true>(run, from, to),
+        Format::Sint16x3 => int16::<R, false>(run, from, to),
         Format::U8 => unreachable!("it is for outputs only"),
     }
 }
 
 #[inline(never)]
-fn words<R: Register>(
-    tile: &Tile<'_, R>,
-    from: &View<'_, Shared>,
-    range: &Range<usize>,
-    plane: usize,
-    to: Plane,
-) {
-    floats::<R, 1, 4, 4>(tile, from, range, plane, to);
+fn words<R: Register>(run: &Run<'_, R>, from: &View<'_, Shared>, plane: usize, to: Plane) {
+    floats::<R, 1, 4, 4>(run, from, plane, to);
 }
 
-#[cfg_attr(not(unoptimized), inline(always))]
+#[inline(always)]
 fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
-    tile: &Tile<'_, R>,
+    run: &Run<'_, R>,
     from: &View<'_, Shared>,
-    range: &Range<usize>,
     plane: usize,
     to: Plane,
 ) {
     entered!({
-        from.strip(range, plane).read::<R, BYTES, ROW, _>(
-            tile.all(),
+        from.strip(&run.range, plane).read::<R, BYTES, ROW, _>(
+            run.tile.all(),
             #[inline(always)]
             |slot, words| slot.store(to, each!(i < N => words[i])),
         );
@@ -68,23 +57,36 @@ fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn unpack<R: Register>(tile: &Tile<'_, R>, plane: Plane, is_bgra: bool) {
     entered!({
+        let order = ByteOrder::new(is_bgra);
         for slot in tile.all() {
             let word = slot.get(plane);
-            let Vec3([r, g, b]) = unpack_rgb(word, is_bgra);
+            let Vec3([r, g, b]) = order.rgb(word);
             // The top byte's high bit would be a sign where it is.
             slot.store(plane, [r, g, b, Byte::at(16).unorm(word.shift_right(8))]);
         }
     });
 }
 
-#[cfg_attr(not(unoptimized), inline(always))]
-pub(super) fn unpack_rgb<R: Register>(word: R, is_bgra: bool) -> Vec3<R> {
-    static ORDERS: [[Byte; 3]; 2] =
-        [[Byte::at(0), Byte::at(8), Byte::at(16)], [Byte::at(16), Byte::at(8), Byte::at(0)]];
-    Vec3(each!(i < 3 => ORDERS[usize::from(is_bgra)][i].unorm(word)))
+/// Where red, green and blue are in a word.
+#[derive(Clone, Copy)]
+pub(super) struct ByteOrder([Byte; 3]);
+
+impl ByteOrder {
+    #[inline(always)]
+    pub(super) fn new(is_bgra: bool) -> Self {
+        static ORDERS: [[Byte; 3]; 2] =
+            [[Byte::at(0), Byte::at(8), Byte::at(16)], [Byte::at(16), Byte::at(8), Byte::at(0)]];
+        Self(ORDERS[usize::from(is_bgra)])
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn rgb<R: Register>(&self, word: R) -> Vec3<R> {
+        Vec3(each!(i < 3 => self.0[i].unorm(word)))
+    }
 }
 
 /// One byte of a word.
+#[derive(Clone, Copy)]
 struct Byte {
     mask: u32,
     /// 3, over the value of its lowest bit.
@@ -107,15 +109,10 @@ impl Byte {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn snorm8<R: Register>(
-    tile: &Tile<'_, R>,
-    from: &View<'_, Shared>,
-    range: &Range<usize>,
-    to: Plane,
-) {
+fn snorm8<R: Register>(run: &Run<'_, R>, from: &View<'_, Shared>, to: Plane) {
     entered!({
-        from.strip(range, 0).read::<R, 3, 4, _>(
-            tile.all(),
+        from.strip(&run.range, 0).read::<R, 3, 4, _>(
+            run.tile.all(),
             #[inline(always)]
             |slot, [word, ..]| {
                 slot.store(to, each!(axis < 3 => snorm::<R, 8>(signed(word, 8, axis))));
@@ -125,22 +122,16 @@ fn snorm8<R: Register>(
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn int16<R: Register>(
-    tile: &Tile<'_, R>,
-    from: &View<'_, Shared>,
-    range: &Range<usize>,
-    to: Plane,
-) {
+fn int16<R: Register, const IS_SNORM: bool>(run: &Run<'_, R>, from: &View<'_, Shared>, to: Plane) {
     entered!({
-        let is_snorm = from.format() == Format::Snorm16x3;
-        from.strip(range, 0).read::<R, 6, 8, _>(
-            tile.all(),
+        from.strip(&run.range, 0).read::<R, 6, 8, _>(
+            run.tile.all(),
             #[inline(always)]
             |slot, words| {
                 let values = each!(axis < 3 => signed(words[axis / 2], 16, axis % 2));
                 slot.store(
                     to,
-                    if is_snorm { each!(axis < 3 => snorm::<R, 16>(values[axis])) } else { values },
+                    if IS_SNORM { each!(axis < 3 => snorm::<R, 16>(values[axis])) } else { values },
                 );
             },
         );

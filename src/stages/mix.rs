@@ -1,14 +1,11 @@
-//! From the sums of light to a colour, for all that the light loop does not finish itself.
+//! From the sums of light to a colour, for all that is too rare for [`finish`](super::finish).
 
-use core::ops::Range;
-
-use super::group::groups;
-use super::light::{Shading, sum_planes};
+use super::planes::NORMAL;
+use super::shading::Shading;
 use super::tile::{Plane, Slot, Tile};
-use super::vertices::{Vertices, normal};
 use crate::math::Vec3;
 use crate::simd::{Quad, Register, each};
-use crate::state::{Normalizing, State};
+use crate::state::State;
 use crate::terms::color::{expose, settle, weigh};
 use crate::terms::harmonics;
 
@@ -40,11 +37,10 @@ pub(crate) fn mix<R: Register>(
     to: Plane,
 ) {
     entered!({
-        let &Shading { tint_of, replaced, sums, is_back, adds_highlight, .. } = shading;
+        let &Shading { tint_of, paints, sums: planes, is_back, adds_highlight, .. } = shading;
         let (has_color, has_highlight) =
             (blend == Blend::Color, blend == Blend::Highlight || adds_highlight);
-        let ([emissive, ambient, ..], planes) =
-            (state.side(is_back).factors(&replaced), sum_planes(sums));
+        let [emissive, ambient] = each!(term < 2 => state.side(is_back).paint(paints[term]));
         let emissive = if has_color { emissive } else { Quad::ZERO };
         let [emissive, ambient, everywhere] = each!(i < 3 => Vec3::uniform([emissive, ambient, ambient * state.lights.ambient][i].as_array()));
         let [first, second] = ingredients.tints;
@@ -52,13 +48,13 @@ pub(crate) fn mix<R: Register>(
         for slot in tile.all() {
             let [of_emissive, tints @ ..] =
                 each!(term < 4 => vector(slot, tints[term]).unwrap_or(Vec3([R::splat(1.0); 3])));
-            let mut sums = [None, None, vector(slot, has_highlight.then_some(planes[2]))];
+            let mut sums = [None, None, vector(slot, has_highlight.then_some(planes.highlight))];
             if has_color {
-                let mut sum = everywhere + slot.vector(planes[1]);
+                let mut sum = everywhere + slot.vector(planes.ambient);
                 if let Some(light) = vector(slot, ingredients.harmonics[usize::from(is_back)]) {
                     sum = light.times_add(ambient, sum);
                 }
-                (sums[0], sums[1]) = (Some(sum), Some(slot.vector(planes[0])));
+                (sums[0], sums[1]) = (Some(sum), Some(slot.vector(planes.lit)));
             }
             let (start, occluded) = match ingredients.occlusion {
                 Some(plane) => {
@@ -78,29 +74,15 @@ fn vector<R: Register>(slot: Slot<'_, R>, first: Option<Plane>) -> Option<Vec3<R
     Some(slot.vector(first?))
 }
 
-/// Sets three planes to the ambient light that varies with one side's normal.
+/// Sets three planes to the ambient light that varies with one side's normal. It follows the light stage.
 #[cfg_attr(not(unoptimized), inline(always))]
-pub(crate) fn harmonics<R: Register>(
-    tile: &Tile<'_, R>,
-    range: &Range<usize>,
-    vertices: &Vertices<'_>,
-    is_back: bool,
-    to: Plane,
-) {
+pub(crate) fn harmonics<R: Register>(tile: &Tile<'_, R>, state: &State, is_back: bool, to: Plane) {
     entered!({
-        let state = vertices.state;
         let Some(scene) = &state.setting.harmonics else { return };
         let rows = each!(i < 3 => if is_back { -state.frame.rows[i] } else { state.frame.rows[i] }.to_array());
-        let normalizing = if state.traits.normalizing == Normalizing::No {
-            Normalizing::No
-        } else {
-            Normalizing::Exactly
-        };
-        for group in groups(tile, &vertices.streams, range) {
-            let normal = normal(vertices.call_load(&group, false).raw_normal, normalizing);
-            group
-                .slots
-                .store(to, harmonics::harmonics(normal, &rows, &scene.coefficients, scene.floor).0);
+        for slot in tile.all() {
+            let normal = slot.vector(NORMAL);
+            slot.store(to, harmonics::harmonics(normal, &rows, &scene.coefficients, scene.floor).0);
         }
     });
 }

@@ -13,12 +13,28 @@ macro_rules! entered {
 }
 
 pub(crate) mod channels;
-pub(crate) mod cull;
+pub(crate) mod clip;
+mod cull;
 pub(crate) mod fetch;
+pub(crate) mod finish;
 pub(crate) mod geometry;
-pub(crate) mod group;
 pub(crate) mod light;
+pub(crate) mod load;
 pub(crate) mod mix;
+pub(crate) mod planes;
+pub(crate) mod prepare;
+pub(crate) mod reflectance;
+pub(crate) mod run;
+pub(crate) mod shading;
+mod slots;
 pub(crate) mod store;
 pub(crate) mod tile;
-pub(crate) mod vertices;
+
+/// Aligns the caller's frame to a cache line, which LLVM does not do for spilled registers alone. They
+/// would straddle lines.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn align_frame() {
+    #[repr(align(64))]
+    struct CacheLine(#[expect(dead_code)] u8);
+    core::hint::black_box(&mut core::mem::MaybeUninit::<CacheLine>::uninit());
+}

@@ -1,9 +1,9 @@
 //! From planes of floats to each format.
 
-use core::ops::Range;
-
+use super::run::Run;
 use super::tile::{Plane, Slot, Tile};
 use crate::simd::{Register, each};
+use crate::stream::Stream;
 use crate::streams::{Exclusive, View};
 
 /// One channel: a plane, or the same value for every vertex.
@@ -25,54 +25,55 @@ impl Channel {
 
 /// Writes `channels` floats of each element: from the planes at `from`, and the fourth from its own.
 #[inline(always)]
-pub(crate) fn floats<R: Register>(
-    tile: &Tile<'_, R>,
-    to: &View<'_, Exclusive>,
-    range: &Range<usize>,
-    channels: usize,
-    from: [Plane; 2],
-) {
+pub(crate) fn floats<R: Register>(run: &Run<'_, R>, to: Stream, channels: usize, from: [Plane; 2]) {
+    let to = run.output(to);
     match channels {
         _ if to.planes().is_some() => {
             for plane in 0..channels {
-                words(
-                    tile,
-                    to,
-                    range,
-                    plane,
-                    if plane == 3 { from[1] } else { from[0].plus(plane) },
-                );
+                words(run, to, plane, if plane == 3 { from[1] } else { from[0].plus(plane) });
             }
         }
-        3 => some_floats::<R, 3, 12>(tile, to, range, 0, from),
-        4 => some_floats::<R, 4, 16>(tile, to, range, 0, from),
-        _ => words(tile, to, range, 0, from[0]),
+        3 => entered!(write::<R, 12>(
+            run,
+            to,
+            0,
+            #[inline(always)]
+            |slot| each!(i < 4 => channel(slot, from, i % 3))
+        )),
+        4 => entered!(write::<R, 16>(
+            run,
+            to,
+            0,
+            #[inline(always)]
+            |slot| each!(i < 4 => channel(slot, from, i))
+        )),
+        _ => words(run, to, 0, from[0]),
     }
 }
 
 #[inline(never)]
-fn words<R: Register>(
-    tile: &Tile<'_, R>,
-    to: &View<'_, Exclusive>,
-    range: &Range<usize>,
-    plane: usize,
-    from: Plane,
-) {
-    some_floats::<R, 1, 4>(tile, to, range, plane, [from; 2]);
+fn words<R: Register>(run: &Run<'_, R>, to: &View<'_, Exclusive>, plane: usize, from: Plane) {
+    entered!(write::<R, 4>(
+        run,
+        to,
+        plane,
+        #[inline(always)]
+        |slot| [slot.get(from); 4]
+    ))
 }
 
-#[inline(always)]
-fn some_floats<R: Register, const N: usize, const BYTES: usize>(
-    tile: &Tile<'_, R>,
+#[cfg_attr(not(unoptimized), inline(always))]
+fn write<R: Register, const BYTES: usize>(
+    run: &Run<'_, R>,
     to: &View<'_, Exclusive>,
-    range: &Range<usize>,
     plane: usize,
-    from: [Plane; 2],
+    words: impl Fn(Slot<'_, R>) -> [R; 4],
 ) {
-    entered!({
-        let writer = to.strip(range, plane).writer::<R, BYTES>();
-        for (index, slot) in tile.all().enumerate() {
-            writer.write(index, each!(i < 4 => channel(slot, from, i % N)));
+    let strip = to.strip(&run.range, plane);
+    let _ = each!(is_full < 2 => if run.is_full() == (is_full == 1) {
+        let mut writer = strip.writer::<R, BYTES>(is_full == 1);
+        for slot in run.tile.all() {
+            writer.write(words(slot));
         }
     });
 }
@@ -95,16 +96,12 @@ pub(crate) fn pack<R: Register>(tile: &Tile<'_, R>, color: Plane, alpha: Channel
 
 /// Writes a plane as bytes, with 255 for 1.
 #[inline(always)]
-pub(crate) fn bytes<R: Register>(
-    tile: &Tile<'_, R>,
-    to: &View<'_, Exclusive>,
-    range: &Range<usize>,
-    from: Plane,
-) {
-    entered!({
-        let writer = to.strip(range, 0).writer::<R, 1>();
-        for (index, slot) in tile.all().enumerate() {
-            writer.write(index, [R::pack_unorm8([slot.get(from); 4], false); 4]);
-        }
-    });
+pub(crate) fn bytes<R: Register>(run: &Run<'_, R>, to: Stream, from: Plane) {
+    entered!(write::<R, 1>(
+        run,
+        run.output(to),
+        0,
+        #[inline(always)]
+        |slot| [R::pack_unorm8([slot.get(from); 4], false); 4]
+    ))
 }

@@ -1,8 +1,8 @@
 //! A run of vertices on the stack, as the stages see it.
 //!
-//! A tile is a row of slots. A slot holds one register's worth of vertices, and has one register
-//! for each plane: the x of their normals, say, or the red of a sum of light. So a loop reaches
-//! all that it needs from one pointer.
+//! A plane holds one number of every vertex: the x of their normals, say, or the red of a sum of
+//! light. A slot is one register of each plane. Planes have a fixed length, so a loop reaches all that it
+//! needs at constant offsets from its slot.
 
 #![allow(unsafe_code)]
 
@@ -11,135 +11,172 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 
+use super::slots::{self, Slots};
 use crate::math::Vec3;
 use crate::simd::{Register, each};
 
-/// More than any plan uses.
-const MOST_PLANES: usize = 72;
+/// The vertices in a whole tile.
+const VERTICES: usize = PLANE_BYTES / 4;
+const PLANE_BYTES: usize = slots::SPAN;
+
+/// Enough for the usual plans. With the rest of a call they fit in 32 KB of stack.
+const WHOLE_PLANES: usize = 42;
 
 /// The planes from one that a slot can be asked for at once.
 const MOST_CHANNELS: usize = 4;
 
-/// It leaves room in a 32 KB L1 cache for the streams, and in 32 KB of stack for the plan.
-const SCRATCH_BYTES: usize = 17 << 10;
+/// A plan that needs more has shorter tiles, and takes the second half of each plane, and then the second
+/// quarter. These are where those parts start.
+const PARTS: [usize; 3] = [0, PLANE_BYTES / 2, PLANE_BYTES / 4];
 
-/// The planes of each of the two [spare](Tile::spare) slots.
-pub(crate) const SPARE_PLANES: usize = 14;
-
-/// The index of a register in each slot. A vector or a colour is a plane and those after it.
+/// Where a plane starts in the scratch, in bytes. A vector or a colour is a plane and those after it.
 ///
-/// It is below [`MOST_PLANES`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Plane(u8);
+/// It is within the whole planes, and aligned for any register.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Plane(u16);
 
 impl Plane {
     pub(crate) const FIRST: Self = Self(0);
 
+    /// Among the whole planes.
     #[inline(always)]
-    const fn index(self) -> usize {
-        self.0 as usize
+    pub(super) const fn index(self) -> usize {
+        self.0 as usize / PLANE_BYTES
     }
 
     #[inline(always)]
     pub(crate) const fn plus(self, planes: usize) -> Self {
-        assert!(planes < MOST_PLANES - self.index());
-        Self(self.0 + planes as u8)
+        assert!(self.index() + planes < WHOLE_PLANES);
+        Self(self.0 + (planes * PLANE_BYTES) as u16)
     }
 }
 
-/// Room for a tile.
+/// The planes that a plan has been given.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    /// An index of [`PARTS`], and how many of its planes are taken.
+    part: u8,
+    taken: u8,
+    vertices: u8,
+}
+
+impl Room {
+    pub(crate) const EMPTY: Self = Self { part: 0, taken: 0, vertices: VERTICES as u8 };
+
+    /// Hands out consecutive planes.
+    pub(crate) fn take(&mut self, planes: usize) -> Plane {
+        if usize::from(self.taken) + planes > WHOLE_PLANES {
+            let part = self.part + 1;
+            *self = Self { part, taken: 0, vertices: VERTICES as u8 >> part };
+        }
+        let first = Plane(PARTS[usize::from(self.part)] as u16).plus(self.taken.into());
+        self.taken += planes as u8;
+        first
+    }
+
+    /// The most vertices in a tile.
+    #[inline(always)]
+    pub(crate) fn vertices(self) -> usize {
+        self.vertices.into()
+    }
+}
+
+/// The memory of a tile. Any channel of any plane is within it, in any slot.
 #[repr(C, align(64))]
-pub(crate) struct Scratch([MaybeUninit<f32>; SCRATCH_BYTES / 4]);
+pub(crate) struct Scratch([MaybeUninit<[f32; VERTICES]>; WHOLE_PLANES + MOST_CHANNELS]);
 
 impl Scratch {
     /// A constant, since an unoptimised build would copy a function's result several times.
     pub(crate) const UNSET: Self = Self([MaybeUninit::uninit(); _]);
 }
 
-/// It has at least one slot, after the spare ones, and its scratch has room for the last to be as long
-/// as any can be.
 #[derive(Clone, Copy)]
 pub(crate) struct Tile<'a, R> {
     first: NonNull<R>,
-    planes: usize,
-    slots: usize,
+    /// Of its slots in the first plane. There is at least one.
+    end: *mut R,
+    every: Slots<R>,
     scratch: PhantomData<&'a Cell<R>>,
 }
 
 impl<'a, R: Register> Tile<'a, R> {
-    /// With room for `vertices`, or for as many as fit, in slots of the planes before `end`. A plane
-    /// holds any floats at all until it is set. With no planes, there is room for any number.
+    /// For so many vertices. A plane holds any floats at all until it is set.
     #[inline(always)]
-    pub(crate) fn new(scratch: &'a mut Scratch, end: Plane, vertices: usize) -> Self {
-        // An odd number spreads each plane over all the sets of the cache.
-        let planes = if end == Plane::FIRST { 0 } else { end.index() | 1 };
-        let (room, after_first) = (
-            SCRATCH_BYTES / size_of::<R>() - 2 * SPARE_PLANES - MOST_PLANES - MOST_CHANNELS,
-            vertices.saturating_sub(1) / R::LANES,
-        );
-        // The light loop takes slots in pairs.
-        let slots = if after_first.saturating_mul(planes) <= room {
-            after_first + 1
-        } else {
-            (room / planes + 1) & !1
-        };
-        // SAFETY: the scratch is longer than the spare slots.
-        let first = unsafe { initialized(scratch).cast::<R>().add(2 * SPARE_PLANES) };
-        Self { first, planes, slots, scratch: PhantomData }
+    pub(crate) fn new(scratch: &'a mut Scratch, vertices: usize) -> Self {
+        let first = initialized(scratch).cast();
+        Self { first, end: first.as_ptr(), every: Slots::NONE, scratch: PhantomData }
+            .holding(vertices)
     }
 
-    /// The most vertices that it holds.
+    /// The slots that this many vertices need, which are no more than [`VERTICES`].
     #[inline(always)]
-    pub(crate) fn capacity(&self) -> usize {
-        self.slots * R::LANES
+    pub(crate) fn holding(self, vertices: usize) -> Self {
+        let slots = vertices.wrapping_sub(1) % VERTICES / R::LANES + 1;
+        let every = Slots::first(slots);
+        Self { end: self.first.as_ptr().wrapping_add(slots), every, ..self }
     }
 
-    /// The slots that this many vertices need.
+    /// Of its first plane.
     #[inline(always)]
-    pub(crate) fn holding(&self, vertices: usize) -> Self {
-        let slots = vertices.div_ceil(R::LANES).min(self.slots).max(1);
-        Self { slots, ..*self }
+    pub(crate) fn address(self) -> *const u8 {
+        self.first.as_ptr().cast()
     }
 
     #[inline(always)]
-    pub(crate) fn all(&self) -> impl Iterator<Item = Slot<'a, R>> + use<'a, R> {
-        let (first, planes, slots) = (self.first, self.planes, self.slots);
+    pub(crate) fn all(self) -> impl Iterator<Item = Slot<'a, R>> {
+        let (mut next, end) = (self.first, self.end);
         // SAFETY: see the type.
-        unsafe { core::hint::assert_unchecked(slots > 0) };
-        // SAFETY: it is the start of one of the slots.
-        (0..slots).map(
+        unsafe { core::hint::assert_unchecked(next.as_ptr() != end) };
+        core::iter::from_fn(
             #[inline(always)]
-            move |index| unsafe { Slot::new(first.add(index * planes)) },
+            move || {
+                if next.as_ptr() == end {
+                    return None;
+                }
+                let slot = Slot { first: next, scratch: PhantomData };
+                // SAFETY: it stops at the end of the first plane.
+                next = unsafe { next.add(1) };
+                Some(slot)
+            },
         )
     }
 
-    /// Two more slots, for what the light loop has no registers for.
+    /// [`all`](Self::all), as a set. The compiler does not unroll a loop over that, which suits the shortest.
     #[inline(always)]
-    pub(crate) fn spare(&self) -> [Slot<'a, R>; 2] {
-        // SAFETY: see the type.
-        each!(i < 2 => unsafe { Slot::new(self.first.sub((i + 1) * SPARE_PLANES)) })
+    pub(crate) fn every(self) -> Slots<R> {
+        self.every
     }
 
-    #[inline(always)]
-    pub(crate) fn has_odd_slots(&self) -> bool {
-        self.slots % 2 == 1
+    /// Sets `N` planes to constants.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn fill<const N: usize>(self, to: Plane, values: [R; N]) {
+        for slot in self.among(self.every) {
+            slot.store(to, values);
+        }
     }
 
-    /// Each slot with the next. If their number is odd, the first is paired with itself.
+    /// Each of these slots.
     #[inline(always)]
-    pub(crate) fn pairs(&self) -> impl Iterator<Item = [Slot<'a, R>; 2]> + use<'a, R> {
-        let (first, planes, pairs) = (self.first.as_ptr(), self.planes, self.slots.div_ceil(2));
-        let mut next =
-            [first, if self.has_odd_slots() { first } else { first.wrapping_add(planes) }];
-        // SAFETY: see the type.
-        unsafe { core::hint::assert_unchecked(pairs > 0) };
-        (0..pairs).map(
+    pub(crate) fn among(self, slots: Slots<R>) -> impl Iterator<Item = Slot<'a, R>> {
+        self.numbered(slots).map(
             #[inline(always)]
-            move |_| {
-                let pair = next;
-                next = each!(i < 2 => pair[1].wrapping_add((i + 1) * planes));
-                // SAFETY: each is the start of one of the slots, and the last pair ends with the last.
-                each!(i < 2 => unsafe { Slot::new(NonNull::new_unchecked(pair[i])) })
+            |(slot, _)| slot,
+        )
+    }
+
+    /// Each of these slots, with the set that has it alone.
+    #[inline(always)]
+    pub(crate) fn numbered(
+        self,
+        mut slots: Slots<R>,
+    ) -> impl Iterator<Item = (Slot<'a, R>, Slots<R>)> {
+        core::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let (offset, alone) = slots.pop()?;
+                // SAFETY: a set spans one plane, and each of its offsets is that of a register.
+                let first = unsafe { self.first.byte_add(offset) };
+                Some((Slot { first, scratch: PhantomData }, alone))
             },
         )
     }
@@ -164,65 +201,57 @@ fn initialized(scratch: &mut Scratch) -> NonNull<f32> {
     first
 }
 
-/// The planes of one register's worth of vertices.
+/// One register's worth of vertices.
+#[derive(Clone, Copy)]
 pub(crate) struct Slot<'a, R> {
-    /// Runs on into the slots that follow, so that no index needs a check in the loop.
-    registers: &'a [Cell<R>; MOST_PLANES + MOST_CHANNELS],
+    /// Its register in the first plane.
+    first: NonNull<R>,
+    scratch: PhantomData<&'a Cell<R>>,
 }
 
-impl<R> Clone for Slot<'_, R> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<R> Copy for Slot<'_, R> {}
-
-impl<R: Register> Slot<'_, R> {
-    /// # Safety
-    /// `first` starts one of a tile's slots.
+impl<'a, R: Register> Slot<'a, R> {
     #[inline(always)]
-    unsafe fn new(first: NonNull<R>) -> Self {
-        // SAFETY: the scratch has this many more registers, and is shared only as cells.
-        Self { registers: unsafe { first.cast().as_ref() } }
-    }
-
-    #[inline(always)]
-    fn cell(&self, plane: Plane, channel: usize) -> &Cell<R> {
+    fn cell(self, plane: Plane, channel: usize) -> &'a Cell<R> {
         assert!(channel < MOST_CHANNELS);
-        // SAFETY: a plane is below `MOST_PLANES`.
-        unsafe { self.registers.get_unchecked(plane.index() + channel) }
+        // SAFETY: see `Scratch`, which is shared only as cells.
+        unsafe { self.first.byte_add(usize::from(plane.0) + channel * PLANE_BYTES).cast().as_ref() }
     }
 
     /// `N` planes from this one.
     #[inline(always)]
-    pub(crate) fn load<const N: usize>(&self, plane: Plane) -> [R; N] {
+    pub(crate) fn load<const N: usize>(self, plane: Plane) -> [R; N] {
         each!(i < N => self.cell(plane, i).get())
     }
 
     #[inline(always)]
-    pub(crate) fn store<const N: usize>(&self, plane: Plane, values: [R; N]) {
+    pub(crate) fn store<const N: usize>(self, plane: Plane, values: [R; N]) {
         let _ = each!(i < N => self.cell(plane, i).set(values[i]));
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self, plane: Plane) -> R {
+    pub(crate) fn get(self, plane: Plane) -> R {
         self.cell(plane, 0).get()
     }
 
     #[inline(always)]
-    pub(crate) fn set(&self, plane: Plane, value: R) {
+    pub(crate) fn set(self, plane: Plane, value: R) {
         self.cell(plane, 0).set(value);
     }
 
     /// The plane that is `channel` after `first`.
     #[inline(always)]
-    pub(crate) fn channel(&self, first: Plane, channel: usize) -> R {
+    pub(crate) fn channel(self, first: Plane, channel: usize) -> R {
         self.cell(first, channel).get()
     }
 
     #[inline(always)]
-    pub(crate) fn vector(&self, plane: Plane) -> Vec3<R> {
+    pub(crate) fn vector(self, plane: Plane) -> Vec3<R> {
         Vec3(self.load(plane))
+    }
+
+    /// `sum += color · weight`.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn add(self, sum: Plane, color: Vec3<R>, weight: R) {
+        self.store(sum, color.mul_add(weight, self.vector(sum)).0);
     }
 }

@@ -61,9 +61,10 @@ impl Pose {
 }
 
 /// How much of the model matrix is left to apply to each vertex.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Distortion {
     /// A rotation, a mirror or a uniform scale: nothing.
+    #[default]
     None,
     /// A scale along the model's axes.
     Diagonal,

@@ -81,6 +81,8 @@ pub(crate) struct PreparedLight {
     pub(crate) shines: bool,
     /// It has a use for `axis`.
     pub(crate) has_axis: bool,
+    /// Its polynomial depends on the distance.
+    pub(crate) fades: bool,
 
     pub(crate) ambient: Quad,
     pub(crate) diffuse: Quad,
@@ -109,6 +111,7 @@ impl PreparedLight {
         declared: Shape::DIRECTIONAL,
         shines: false,
         has_axis: false,
+        fades: false,
         ambient: Quad::ZERO,
         diffuse: Quad::ZERO,
         specular: Quad::ZERO,
@@ -155,6 +158,7 @@ impl PreparedLight {
     #[inline(always)]
     fn simplify_point(&mut self, light: &Light) {
         self.shape.ambient = self.ambient != Quad::ZERO;
+        self.fades = light.attenuation.polynomial[1..] != [0.0; 2];
         if let Some(spot) = &light.spot {
             self.cone = ConeConstants::new(spot.cone.0, spot.axis == [0.0; 3]);
             self.shape.cone = Some(self.cone.power());

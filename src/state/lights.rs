@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use smallvec::SmallVec;
 
 use super::frame::Frame;
-use super::light::{PreparedLight, Shape, color};
-use super::traits::{Count, Kinds, LightTraits};
+use super::light::{PreparedLight, color};
+use super::traits::{EARLY_LIGHTS, LightTraits};
 use crate::math::matrix::finite;
 use crate::scene::{Light, Setting};
 use crate::simd::{MAX_LANES, Quad};
@@ -21,26 +21,11 @@ const FEW_RANGED: usize = 8;
 /// The x, y, z and squared reach of some lights, as four planes.
 pub(crate) type Spheres = [[f32; MAX_LANES]; 4];
 
-/// The light loop takes this many at a time. Only its general copy can go on from earlier sums.
-pub(crate) const LIGHTS_PER_PASS: usize = 32;
-
-impl Kinds {
-    #[inline]
-    fn of(light: &PreparedLight) -> Self {
-        match light.shape {
-            Shape { at_point: false, .. } => Self::Directional,
-            Shape { cone: None, reach: Reach::Unlimited, ambient: false, .. } => Self::Bare,
-            Shape { cone: None, reach: Reach::Unlimited | Reach::Hard, .. } => Self::Ranged,
-            _ => Self::Any,
-        }
-    }
-}
-
 impl LightTraits {
     #[inline]
     fn with(self, light: &PreparedLight) -> Self {
         Self {
-            kinds: self.kinds.max(Kinds::of(light)),
+            at_point: self.at_point | light.shape.at_point,
             shines: self.shines | light.shines,
             specular_alpha: self.specular_alpha | (light.specular.as_array()[3] != 0.0),
             ..self
@@ -118,13 +103,10 @@ impl Lights {
             (any, ambient) = (any.with(light), finite(ambient + light.constant_ambient()));
             ranged += usize::from(light.shape.reach != Reach::Unlimited);
         }
-        let count = match self.each.len() {
-            len if len > LIGHTS_PER_PASS => Count::Many,
-            _ if ranged > FEW_RANGED => Count::Culled,
-            1 => Count::One,
-            _ => Count::Few,
-        };
-        (self.traits, self.ambient) = (LightTraits { count, ..any }, ambient);
+        let leading =
+            self.each.iter().take(EARLY_LIGHTS + 1).take_while(|light| !light.shape.at_point);
+        (self.traits, self.ambient) =
+            (LightTraits { leading: leading.count() as u8, ..any }, ambient);
         self.spheres.clear();
         if ranged > FEW_RANGED {
             self.spheres.resize(self.each.len().div_ceil(MAX_LANES), Spheres::default());

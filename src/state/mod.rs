@@ -17,10 +17,10 @@ use self::light::Anchor;
 pub(crate) use self::light::PreparedLight;
 #[cfg(feature = "wgsl")]
 pub(crate) use self::light::Shape;
-pub(crate) use self::lights::{LIGHTS_PER_PASS, Lights, Spheres};
-pub(crate) use self::side::Side;
+pub(crate) use self::lights::{Lights, Spheres};
+pub(crate) use self::side::{Paint, Side};
 pub(crate) use self::traits::{
-    Count, Kinds, LightTraits, Normalizing, SceneTraits, SideTraits, Space, Specular,
+    EARLY_LIGHTS, LightTraits, Normalizing, SceneTraits, SideTraits, Space, Specular,
 };
 use crate::math::matrix::Matrix4;
 use crate::scene::{Fog, Highlight, Light, Material, Normals, Place, Projection, Scene, Setting};
@@ -98,12 +98,6 @@ impl State {
         if is_back { self.back() } else { &self.front }
     }
 
-    /// Whether lighting does, with a highlight or without.
-    #[inline(always)]
-    pub(crate) fn needs_positions(&self, shines: bool) -> bool {
-        self.lights.traits.kinds != Kinds::Directional || shines && self.traits.has_local_viewer
-    }
-
     /// Takes a matrix if its axes are perpendicular, which proves it valid too. Otherwise nothing
     /// changes.
     #[inline(always)]
@@ -113,9 +107,9 @@ impl State {
         if is_taken {
             (self.pose.model, self.pose.normal_matrix) = (*model, None);
             // A store of this byte would hold up the next call's load of the whole word.
-            if self.traits.is_projective {
+            if self.traits.distortion != self.frame.distortion {
                 cold_path();
-                self.traits.is_projective = false;
+                self.traits.distortion = self.frame.distortion;
             }
             self.follow_frame(unit);
         }
@@ -157,8 +151,8 @@ impl State {
             || view_changes && scene.setting.lights_in_eye_space;
         self.setting = scene.setting;
         self.viewer_anchor = Anchor::new(self.setting.viewer);
+        self.compare_sides();
         if frame_changes {
-            self.compare_sides();
             self.find_frame();
         }
         if view_changes && let Some(clip) = self.clip {
@@ -195,10 +189,12 @@ impl State {
     #[inline]
     fn compare_sides(&mut self) -> bool {
         let highlights = [self.front.traits.highlight, self.back().traits.highlight];
-        self.traits.sides_are_alike =
-            self.back.as_ref().is_none_or(|back| self.front.is_like(back));
         self.traits.normalizing = match self.setting.normals {
-            Normals::Normalized if highlights.contains(&Highlight::Blinn) => Normalizing::Exactly,
+            Normals::Normalized
+                if highlights.contains(&Highlight::Blinn) || self.setting.harmonics.is_some() =>
+            {
+                Normalizing::Exactly
+            }
             Normals::Normalized => Normalizing::Roughly,
             _ => Normalizing::No,
         };
@@ -214,7 +210,7 @@ impl State {
 
     fn find_frame(&mut self) {
         self.frame.set(&self.pose, &self.setting, self.needs_exact_frame);
-        self.traits.is_projective = self.frame.distortion == Distortion::Projective;
+        self.traits.distortion = self.frame.distortion;
     }
 
     #[inline(always)]

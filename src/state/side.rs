@@ -2,15 +2,39 @@
 //!
 //! Nothing here depends on a light, so a new material costs the same under any number of them.
 
+use bytemuck::cast;
+
 use super::traits::SideTraits;
 use crate::scene::{Facing, Highlight, Material, Term};
-use crate::simd::{Quad, each};
+use crate::simd::Quad;
 use crate::terms::color::Tints;
 use crate::terms::power::Power;
 use crate::terms::specular::facing_above;
 
+/// A colour that a plan can name without knowing the material.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Paint {
+    Emissive,
+    Ambient,
+    Diffuse,
+    Specular,
+    White,
+    /// Its alpha is 0 too.
+    #[default]
+    Black,
+}
+
+impl Paint {
+    /// By [`Term`]: the material's own.
+    pub(crate) const OWN: [Self; 4] =
+        [Self::Emissive, Self::Ambient, Self::Diffuse, Self::Specular];
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Side {
+    /// By [`Paint`].
+    paints: [Quad; 6],
+    #[cfg(feature = "wgsl")]
     pub(crate) material: Material,
     pub(crate) traits: SideTraits,
     /// N·L must be above this for a highlight.
@@ -21,7 +45,8 @@ pub(crate) struct Side {
 impl Side {
     #[inline(always)]
     pub(super) fn new(material: &Material) -> Self {
-        let (tints, [.., diffuse, specular]) = (Tints::new(material.sources), material.colors);
+        let (tints, [emissive, ambient, diffuse, specular]) =
+            (Tints::new(material.sources), material.colors);
         let has_specular_color = Quad::from_array(specular) != Quad::ZERO;
         let may_show = has_specular_color || tints.replaces(Term::Specular);
         let highlight = if may_show { material.highlight } else { Highlight::None };
@@ -31,26 +56,23 @@ impl Side {
             highlight,
             secondary: material.secondary,
             has_specular_color,
-            has_odd_power: !power.has_fit() || power.shows_everywhere(),
-            shines_from_behind: material.facing != Facing::Front,
+            shows_everywhere: power.shows_everywhere() && material.facing != Facing::Front,
             is_opaque: diffuse[3] == 1.0,
+            spare: 0,
         };
-        Self { material: *material, traits, facing_above: facing_above(material.facing), power }
+        let paints = cast([emissive, ambient, diffuse, specular, [1.0; 4], [0.0; 4]]);
+        Self {
+            paints,
+            #[cfg(feature = "wgsl")]
+            material: *material,
+            traits,
+            facing_above: facing_above(material.facing),
+            power,
+        }
     }
 
-    /// By term: what multiplies its light. That is white where a vertex colour has `replaced` the
-    /// material's.
     #[inline(always)]
-    pub(crate) fn factors(&self, replaced: &[bool; 4]) -> [Quad; 4] {
-        each!(term < 4 => Quad::from_array(*if replaced[term] { &[1.0; 4] } else { &self.material.colors[term] }))
-    }
-
-    /// Whether one base and one power serve this side and `back`.
-    #[inline(always)]
-    pub(super) fn is_like(&self, back: &Self) -> bool {
-        let key = |Self { traits, facing_above, power, .. }: &Self| {
-            (traits.highlight, *facing_above, power.shininess, power.visible_above)
-        };
-        key(self) == key(back)
+    pub(crate) fn paint(&self, paint: Paint) -> Quad {
+        self.paints[paint as usize]
     }
 }

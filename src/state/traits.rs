@@ -4,6 +4,7 @@
 //! Each struct is one word of a plan's key. Its fields are in the order of that word's bytes, so that
 //! the word is a single load.
 
+use super::frame::Distortion;
 use crate::scene::{Highlight, Secondary};
 use crate::terms::color::Tints;
 
@@ -16,12 +17,12 @@ pub(crate) struct SideTraits {
     pub(crate) secondary: Secondary,
     /// The material's own specular colour is not black.
     pub(crate) has_specular_color: bool,
-    /// Its shininess has no fit, or it has a highlight where the base is 0.
-    pub(crate) has_odd_power: bool,
-    /// A light that is not in front of it may give a highlight.
-    pub(crate) shines_from_behind: bool,
+    /// Neither the base nor the facing test of its highlight hides that of a zero normal.
+    pub(crate) shows_everywhere: bool,
     /// The material's own alpha is 1.
     pub(crate) is_opaque: bool,
+    /// This and those of the other structs are 0. They fill the word.
+    pub(crate) spare: u8,
 }
 
 impl SideTraits {
@@ -32,9 +33,9 @@ impl SideTraits {
             highlight,
             secondary,
             has_specular_color,
-            has_odd_power,
-            shines_from_behind,
+            shows_everywhere,
             is_opaque,
+            spare,
         } = self;
         let [low, high] = tints.bits().to_le_bytes();
         u64::from_le_bytes([
@@ -43,56 +44,36 @@ impl SideTraits {
             highlight as u8,
             secondary as u8,
             has_specular_color.into(),
-            has_odd_power.into(),
-            shines_from_behind.into(),
+            shows_everywhere.into(),
             is_opaque.into(),
+            spare,
         ])
     }
 }
 
-/// The kinds of light that a copy of the light loop is for. Each includes those before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kinds {
-    #[default]
-    Directional,
-    /// Point lights with no ambient colour, range or cone.
-    Bare,
-    /// Point lights with an ambient colour and a hard range, as OpenGL and Direct3D have them.
-    Ranged,
-    Any,
-}
-
-/// How many lights there are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Count {
-    One,
-    #[default]
-    Few,
-    /// So many have a range that each tile chooses among them.
-    Culled,
-    /// More than one pass takes.
-    Many,
-}
+/// The most directional lights that are added while their vertices are loaded.
+pub(crate) const EARLY_LIGHTS: usize = 3;
 
 /// A light has its own, and the lights together have what any of them has.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub(crate) struct LightTraits {
-    pub(crate) kinds: Kinds,
+    pub(crate) at_point: bool,
     pub(crate) shines: bool,
     pub(crate) specular_alpha: bool,
-    pub(crate) count: Count,
+    /// How many directional lights come first, counted up to one more than [`EARLY_LIGHTS`].
+    pub(crate) leading: u8,
 }
 
 impl LightTraits {
     #[inline(always)]
     pub(crate) fn word(self) -> u32 {
-        let Self { kinds, shines, specular_alpha, count } = self;
-        u32::from_le_bytes([kinds as u8, shines.into(), specular_alpha.into(), count as u8])
+        let Self { at_point, shines, specular_alpha, leading } = self;
+        u32::from_le_bytes([at_point.into(), shines.into(), specular_alpha.into(), leading])
     }
 }
 
-/// What the light loop does to normals. It is the same for both sides, so that asking for one changes
+/// What the light stage does to normals. It is the same for both sides, so that asking for one changes
 /// no bit of the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Normalizing {
@@ -100,7 +81,7 @@ pub(crate) enum Normalizing {
     No,
     /// To within 2⁻¹⁴.
     Roughly,
-    /// Blinn's power would magnify any error.
+    /// Blinn's power would magnify any error, and so would harmonics.
     Exactly,
 }
 
@@ -130,12 +111,11 @@ pub(crate) struct SceneTraits {
     pub(crate) has_harmonics: bool,
     pub(crate) specular: Specular,
     pub(crate) normalizing: Normalizing,
-    /// Both sides' highlights have one base and one power.
-    pub(crate) sides_are_alike: bool,
-    /// Positions are divided by w before they are lit.
-    pub(crate) is_projective: bool,
+    /// That of the frame.
+    pub(crate) distortion: Distortion,
     pub(crate) space: Space,
     pub(crate) has_fog: bool,
+    pub(crate) spare: u8,
 }
 
 impl SceneTraits {
@@ -146,20 +126,20 @@ impl SceneTraits {
             has_harmonics,
             specular,
             normalizing,
-            sides_are_alike,
-            is_projective,
+            distortion,
             space,
             has_fog,
+            spare,
         } = self;
         u64::from_le_bytes([
             has_local_viewer.into(),
             has_harmonics.into(),
             specular as u8,
             normalizing as u8,
-            sides_are_alike.into(),
-            is_projective.into(),
+            distortion as u8,
             space as u8,
             has_fog.into(),
+            spare,
         ])
     }
 }

@@ -10,7 +10,7 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use super::view::{Exclusive, Shared, Storage, View};
-use super::words::{Addresses, WIDEST_ROW_STRIDE};
+use super::words::{Addresses, Cursor, WIDEST_ROW_STRIDE};
 use crate::simd::{Register, each};
 
 /// `count` valid floats in each plane that is not null.
@@ -68,18 +68,6 @@ impl<Access: Copy> View<'_, Access> {
     #[inline(always)]
     pub(crate) fn constant_value(&self) -> Option<&[f32; 4]> {
         if let Storage::Constant(value) = self.storage() { Some(value) } else { None }
-    }
-
-    /// The address and the stride of a vertex's element, if it is worth prefetching. The address
-    /// need not be valid.
-    #[inline]
-    pub(crate) fn address(&self, vertex: usize) -> Option<(*const u8, usize)> {
-        match *self.storage() {
-            Storage::Interleaved { first, stride, .. } if stride <= 2 * WIDEST_ROW_STRIDE => {
-                Some((first.wrapping_add(vertex * stride).cast_const(), stride))
-            }
-            _ => None,
-        }
     }
 }
 
@@ -142,71 +130,73 @@ impl<Access> Strip<'_, Access> {
     ) {
         let Self { first, stride, size, count, .. } = self;
         assert!(BYTES <= size);
-        let (addresses, slots) = (Addresses::new::<R>(first, stride, count), slots.enumerate());
-        if count >= R::LANES && stride == BYTES && (BYTES == 4 || BYTES == 12 && R::SPLITS_TRIPLES)
-        {
-            for (index, slot) in slots {
-                // SAFETY: a register's worth of packed elements is `BYTES / 4` whole registers.
-                let [a, b, c] = each!(i < 3 => unsafe {
-                    addresses.start(index).cast::<R>().add(i % BYTES.div_ceil(4)).read_unaligned()
+        let mut at = Cursor::<R>::new([0, count.saturating_sub(R::LANES)], stride);
+        let has_rows =
+            ROW == BYTES || !R::IS_FALLBACK && (ROW - BYTES..=WIDEST_ROW_STRIDE).contains(&stride);
+        if count < R::LANES || !has_rows {
+            for slot in slots {
+                let addresses = Addresses::few(first.wrapping_add(at.advance()), stride, count);
+                // SAFETY: only elements are read.
+                take(slot, unsafe { addresses.gather::<R, BYTES, BYTES>() });
+            }
+        } else if stride == BYTES && (BYTES == 4 || BYTES == 12 && R::SPLITS_TRIPLES) {
+            for slot in slots {
+                let start = first.wrapping_add(at.advance()).cast::<R>();
+                let [a, b, c] = each!(i < 3 => {
+                    // SAFETY: a register's worth of packed elements is `BYTES / 4` whole registers.
+                    unsafe { start.add(i % BYTES.div_ceil(4)).read_unaligned() }
                 });
                 let [x, y, z] = if BYTES == 4 { [a, b, c] } else { R::split_triples([a, b, c]) };
                 take(slot, [x, y, z, z]);
             }
-        } else if ROW == BYTES
-            || !R::IS_FALLBACK && count >= 4 && (ROW - BYTES..=WIDEST_ROW_STRIDE).contains(&stride)
-        {
-            for (index, slot) in slots {
-                // SAFETY: each element but a quad's last has a successor, and its row ends within
-                // that or in the bytes between them.
-                take(slot, unsafe { addresses.gather::<R, BYTES, ROW>(index) });
-            }
         } else {
-            for (index, slot) in slots {
-                // SAFETY: only elements are read.
-                take(slot, unsafe { addresses.gather::<R, BYTES, BYTES>(index) });
+            for slot in slots {
+                let addresses = Addresses::new(first.wrapping_add(at.advance()), stride);
+                // SAFETY: each element but a register's last has a successor, and its row ends within
+                // that or in the bytes between them.
+                take(slot, unsafe { addresses.gather::<R, BYTES, ROW>() });
             }
         }
     }
 }
 
 impl<'a> Strip<'a, Exclusive> {
-    /// For the first 1, 4, 12 or 16 bytes of each element.
+    /// For the first 1, 4, 12 or 16 bytes of each element. It must be told whether they fill a register.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn writer<R: Register, const BYTES: usize>(self) -> Writer<'a, R, BYTES> {
+    pub(crate) fn writer<R: Register, const BYTES: usize>(
+        self,
+        is_full: bool,
+    ) -> Writer<'a, R, BYTES> {
         let Self { first, stride, size, count, .. } = self;
-        assert!(BYTES <= size);
-        let is_packed = stride == BYTES && count >= R::LANES;
-        Writer {
-            addresses: Addresses::new::<R>(first, stride, count),
-            is_packed,
-            memory: PhantomData,
-        }
+        assert!(BYTES <= size && (count >= R::LANES || !is_full));
+        let at = Cursor::new([0, count.saturating_sub(R::LANES)], stride);
+        Writer { first, stride, few: (!is_full).then_some(count), at }
     }
 }
 
 /// The inverse of [`Strip::read`].
-#[derive(Clone, Copy)]
 pub(crate) struct Writer<'a, R, const BYTES: usize> {
-    addresses: Addresses,
-    /// The elements touch, and fill a register.
-    is_packed: bool,
-    memory: PhantomData<&'a R>,
+    first: *mut u8,
+    stride: usize,
+    /// How many elements there are, unless they are known to fill a register.
+    few: Option<usize>,
+    at: Cursor<'a, R>,
 }
 
 impl<R: Register, const BYTES: usize> Writer<'_, R, BYTES> {
-    /// Writes the vertices of the slot at this index.
+    /// Writes the next register's vertices.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn write(&self, slot: usize, words: [R; 4]) {
-        let start = self.addresses.start(slot);
+    pub(crate) fn write(&mut self, words: [R; 4]) {
+        let (start, stride) = (self.first.wrapping_add(self.at.advance()), self.stride);
         // SAFETY: only elements are written.
         unsafe {
-            match (BYTES, self.is_packed) {
-                (1, true) => {
+            match (BYTES, self.few) {
+                (_, Some(count)) => Addresses::few(start, stride, count).scatter::<R, BYTES>(words),
+                (1, _) if stride == 1 => {
                     start.copy_from_nonoverlapping(words[0].low_bytes().as_ptr(), R::LANES)
                 }
-                (4, true) => start.cast::<R>().write_unaligned(words[0]),
-                _ => self.addresses.scatter::<R, BYTES>(slot, words),
+                (4, _) if stride == 4 => start.cast::<R>().write_unaligned(words[0]),
+                _ => Addresses::new(start, stride).scatter::<R, BYTES>(words),
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The streams of one call, checked.
 
+#![allow(unsafe_code)]
+
 use core::ptr::null;
 
 use super::check::check;
@@ -67,6 +69,21 @@ impl<'a> Call<'a> {
     #[inline(always)]
     pub(crate) fn output(&self, stream: Stream) -> Option<&'a View<'a, Exclusive>> {
         self.outputs.views.get(stream)
+    }
+
+    /// [`view`](Self::view).
+    ///
+    /// # Safety
+    /// The call has the stream.
+    #[inline(always)]
+    pub(super) unsafe fn view_unchecked(&self, stream: Stream) -> &'a View<'a, Shared> {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            match stream.is_output() {
+                true => self.outputs.views.get_unchecked(stream).as_shared(),
+                false => self.vertices.0.get_unchecked(stream),
+            }
+        }
     }
 
     /// An input, or what an output holds.

@@ -5,7 +5,7 @@ use super::view::{Storage, View};
 use super::words::WIDEST_ROW_STRIDE;
 use crate::stream::{Stream, StreamSet};
 
-/// How a stream lies, if the light loop can use it without a tile.
+/// How a stream lies, if a loop can use it without fetching it first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
     /// Vectors of floats, of which each but the last is followed by a word that may be read.
@@ -41,12 +41,6 @@ pub(crate) struct Nibbles(u64);
 const _: () = assert!(4 * Stream::ALL.len() <= u64::BITS as usize && Format::ALL.len() < 16);
 
 impl Nibbles {
-    /// Every bit of these streams.
-    #[inline(never)]
-    pub(crate) fn of(streams: StreamSet) -> Self {
-        streams.iter().fold(Self(0), |nibbles, stream| nibbles.with(stream, 15))
-    }
-
     #[inline(always)]
     fn get(self, stream: Stream) -> u8 {
         (self.0 >> (4 * stream.index())) as u8 & 15
@@ -64,8 +58,8 @@ impl Nibbles {
     }
 
     #[inline(always)]
-    pub(super) fn within(self, other: Self) -> Self {
-        Self(self.0 & other.0)
+    fn without(self, stream: Stream) -> Self {
+        Self(self.0 & !Self(0).with(stream, 15).0)
     }
 }
 
@@ -110,7 +104,7 @@ impl Signature {
     #[inline(always)]
     pub(super) fn remove(&mut self, stream: Stream) {
         for nibbles in [&mut self.formats, &mut self.handlings, &mut self.routes] {
-            nibbles.0 &= !Nibbles(0).with(stream, 15).0;
+            *nibbles = nibbles.without(stream);
         }
     }
 

@@ -1,201 +1,192 @@
-//! The caller's memory, where the light loop can use it as it lies.
+//! The caller's memory, where the lighting stages can use it as it lies.
 
 #![allow(unsafe_code)]
 
-use core::hint::cold_path;
-use core::hint::unreachable_unchecked;
+use core::hint::{select_unpredictable, unreachable_unchecked};
 use core::marker::PhantomData;
 use core::ops::Range;
+use core::ptr::from_ref;
 
 use bytemuck::{cast, cast_slice};
 
 use super::call::Call;
-use super::input::Vertices;
-use super::outputs::Outputs;
 use super::signature::{Nibbles, Route};
-use super::view::{Shared, Storage, View};
-use super::words::load;
-use crate::simd::{Pair, Register, each};
+use super::view::Storage;
+use super::words::{Cursor, load};
+use crate::simd::{Quad, Register, each};
 use crate::stream::Stream;
 
-/// A call, and those of its streams that the light loop reaches without a tile.
+/// The planes of a call with no more vertices than this are likely to be in a cache.
+const CACHED_VERTICES: usize = 1 << 14;
+
+/// How many vertices ahead larger planes are asked for.
+const LEAD: usize = 256;
+
+/// Some vertices of a call, and those of its streams that are reached without being fetched.
 #[derive(Clone, Copy)]
-pub(crate) struct Unstaged<'a> {
-    vertices: &'a Vertices<'a>,
-    outputs: &'a Outputs<'a>,
-    fourth: *const u8,
-    len: usize,
-    /// Some of those in the call's signature.
+pub(crate) struct Unstaged<'a, R> {
+    call: &'a Call<'a>,
+    /// Those in the call's signature, or none.
     routes: Nibbles,
-}
-
-impl<'a> Unstaged<'a> {
-    #[inline(always)]
-    pub(crate) fn new(call: &Call<'a>, reached: Nibbles) -> Self {
-        let &Call { vertices, outputs, fourth, .. } = call;
-        Self {
-            vertices,
-            outputs,
-            fourth,
-            len: call.len(),
-            routes: call.signature().routes().within(reached),
-        }
-    }
-
-    /// Returns a function that gives each span of `range` in turn. A register that would pass its end
-    /// steps back, and ends there. If the first is `lone`, both its registers are the same.
-    ///
-    /// # Panics
-    /// If it reaches a stream, and the call does not fill a register or ends before the range.
-    #[inline(always)]
-    pub(crate) fn spans<'s, R: Register>(
-        &'s self,
-        range: &Range<usize>,
-        lone: bool,
-    ) -> impl FnMut() -> Span<'s, R> + use<'s, 'a, R> {
-        let end = range.end.max(R::LANES);
-        assert!(end <= self.len || self.routes == Nibbles::default());
-        let (last, mut next) =
-            (end - R::LANES, [range.start, range.start + if lone { 0 } else { R::LANES }]);
-        #[inline(always)]
-        move || {
-            let starts = each!(i < 2 => next[i].min(last));
-            next = [starts[1] + R::LANES, starts[1] + 2 * R::LANES];
-            Span { streams: self, starts, lanes: PhantomData }
-        }
-    }
-
-    /// # Safety
-    /// The call has the stream.
-    #[inline(always)]
-    unsafe fn view(&self, stream: Stream) -> &View<'a, Shared> {
-        // SAFETY: passed on from the caller.
-        unsafe {
-            match stream.is_output() {
-                true => self.outputs.views.get_unchecked(stream).as_shared(),
-                false => self.vertices.0.get_unchecked(stream),
-            }
-        }
-    }
-
-    /// The first element and the stride.
-    ///
-    /// # Safety
-    /// The call has the stream, and it is interleaved.
-    #[inline(always)]
-    unsafe fn interleaved(&self, stream: Stream) -> (*mut u8, usize) {
-        // SAFETY: passed on from the caller.
-        unsafe {
-            let Storage::Interleaved { first, stride, .. } = *self.view(stream).storage() else {
-                unreachable_unchecked()
-            };
-            (first, stride)
-        }
-    }
-
-    /// The `N` arrays of words that a stream is, if it is reached as packed words (1) or planes (3).
-    #[inline(always)]
-    fn arrays<const N: usize>(&self, stream: Stream) -> Option<[*mut f32; N]> {
-        if !self.routes.has(stream, if N == 1 { Route::Packed } else { Route::Planes }) {
-            return None;
-        }
-        // SAFETY: its route says how it lies.
-        Some(unsafe {
-            match *self.view(stream).storage() {
-                Storage::Interleaved { first, .. } if N == 1 => [first.cast(); N],
-                Storage::Planar(planes) if N == 3 => each!(i < N => planes[i]),
-                _ => unreachable_unchecked(),
-            }
-        })
-    }
-}
-
-/// The vertices in a pair of registers. Each stream that is reached has all of them.
-#[derive(Clone, Copy)]
-pub(crate) struct Span<'a, R> {
-    streams: &'a Unstaged<'a>,
+    /// The first vertex of the first register, and of the last. A stream that is reached has all of both.
     starts: [usize; 2],
     lanes: PhantomData<R>,
 }
 
-impl<R: Register> Span<'_, R> {
+impl<'a, R: Register> Unstaged<'a, R> {
+    /// A range that does not fill a register reaches nothing.
+    #[inline(always)]
+    pub(crate) fn new(call: &'a Call<'a>, range: &Range<usize>) -> Self {
+        let (last, is_short) = range.end.min(call.len()).overflowing_sub(R::LANES);
+        let routes = if is_short { Nibbles::default() } else { call.signature().routes() };
+        Self { call, routes, starts: [range.start, last], lanes: PhantomData }
+    }
+
+    #[inline(always)]
+    fn storage(&self, stream: Stream, route: Route) -> Option<&'a Storage> {
+        // SAFETY: a stream that has a route is in the call.
+        let view = || unsafe { self.call.view_unchecked(stream) };
+        self.routes.has(stream, route).then(|| view().storage())
+    }
+
+    /// The first element and the stride, for any route but that of planes.
+    #[inline(always)]
+    fn interleaved(&self, stream: Stream, route: Route) -> Option<(*mut u8, usize)> {
+        match *self.storage(stream, route)? {
+            Storage::Interleaved { first, stride, .. } => Some((first, stride)),
+            // SAFETY: its route says how it lies.
+            _ => unsafe { unreachable_unchecked() },
+        }
+    }
+
     /// A stream's packed words (1) or planes (3), if it is reached as those.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn load<const N: usize>(&self, stream: Stream) -> Option<[Pair<R>; N]> {
-        let arrays = self.streams.arrays::<N>(stream)?;
-        Some(each!(array < N => Pair(each!(i < 2 => {
-            // SAFETY: see the type.
-            unsafe { arrays[array].add(self.starts[i]).cast::<R>().read_unaligned() }
-        }))))
+    #[inline(always)]
+    pub(crate) fn arrays<const N: usize>(&self, stream: Stream) -> Option<Arrays<'a, R, N>> {
+        let arrays =
+            match *self.storage(stream, if N == 1 { Route::Packed } else { Route::Planes })? {
+                Storage::Interleaved { first, .. } if N == 1 => [first.cast(); N],
+                Storage::Planar(planes) if N == 3 => each!(i < N => planes[i]),
+                // SAFETY: its route says how it lies.
+                _ => unsafe { unreachable_unchecked() },
+            };
+        Some(Arrays {
+            arrays,
+            is_large: N > 1 && self.call.len() > CACHED_VERTICES,
+            is_output: stream.is_output(),
+            at: Cursor::new(self.starts, 1),
+        })
     }
 
-    /// The inverse of [`load`](Self::load), which also takes strided words. Returns whether the
-    /// stream is reached.
+    /// A stream of vectors, if it is reached as rows. Nothing may follow the last vector, so that is copied
+    /// to `last_row`.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn store<const N: usize>(&self, stream: Stream, values: [Pair<R>; N]) -> bool {
+    pub(crate) fn rows<'r>(&self, stream: Stream, last_row: &'r mut Quad) -> Option<Rows<'r, R>>
+    where
+        'a: 'r,
+    {
+        let (first, stride) = self.interleaved(stream, Route::Rows)?;
+        let fourth = if stream == Stream::Normals { self.call.fourth } else { first };
+        let last = (self.starts[1] + R::LANES - 1) * stride;
+        // SAFETY: the stream has that vertex, and `fourth` leads to a word of it.
+        let ([x, y, z, _], [word, ..]) =
+            unsafe { (load::<12>(first.add(last)), load::<4>(fourth.add(last))) };
+        *last_row = cast([x, y, z, word]);
+        Some(Rows { first, stride, last_row, at: Cursor::new(self.starts, stride) })
+    }
+
+    /// An output of 8-bit colours, if it is reached.
+    #[inline(always)]
+    pub(crate) fn words(&self, stream: Stream) -> Option<Words<'a, R>> {
         assert!(stream.is_output());
-        if let Some(arrays) = self.streams.arrays::<N>(stream) {
-            let _ = each!(array < N => each!(i < 2 => {
-                // SAFETY: see the type. An output may be written.
-                unsafe { arrays[array].add(self.starts[i]).cast::<R>().write_unaligned(values[array].0[i]) }
-            }));
-        } else if N == 1 && self.streams.routes.has(stream, Route::Strided) {
-            cold_path();
-            // SAFETY: likewise.
-            unsafe {
-                let (first, stride) = self.streams.interleaved(stream);
-                let _ = each!(i < 2 => scatter(values[0].0[i], first.add(self.starts[i] * stride), stride));
-            }
-        } else {
-            return false;
-        }
-        true
-    }
-
-    /// The x, y and z of each vector and the word that follows it, if the stream is reached as rows.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn rows(&self, stream: Stream) -> Option<[Pair<R>; 4]> {
-        if !self.streams.routes.has(stream, Route::Rows) {
-            return None;
-        }
-        // SAFETY: rows are interleaved.
-        let (first, stride) = unsafe { self.streams.interleaved(stream) };
-        let fourth = if stream == Stream::Normals { self.streams.fourth } else { first };
-        let [a, b] = each!(i < 2 => {
-            let start = first.wrapping_add(self.starts[i] * stride);
-            let next = |quad: *mut u8| quad.wrapping_add(4 * stride);
-            let quads = [start, next(start), next(next(start)), next(next(next(start)))];
-            R::transpose(each!(row < 4 => R::from_quads(each!(quad < 4 => {
-                let from = quads[quad].wrapping_add(row * stride);
-                // SAFETY: see the type. Only a register's last vertex can be the last of all.
-                cast(unsafe {
-                    match 4 * quad + row + 1 {
-                        next if next < R::LANES => load::<16>(from),
-                        next if next == R::LANES => {
-                            let fourth = fourth.add(from.addr() - first.addr());
-                            let ([x, y, z, _], [w, ..]) = (load::<12>(from), load::<4>(fourth));
-                            [x, y, z, w]
-                        }
-                        _ => [0; 4],
-                    }
-                })
-            }))))
-        });
-        Some(each!(word < 4 => Pair([a[word], b[word]])))
+        let (first, stride) = self
+            .interleaved(stream, Route::Packed)
+            .or_else(|| self.interleaved(stream, Route::Strided))?;
+        Some(Words { first, stride, at: Cursor::new(self.starts, stride) })
     }
 }
 
-/// Writes each lane as a word.
-///
-/// # Safety
-/// A register's worth of words are writable from `to`.
-#[cfg_attr(not(unoptimized), inline(always))]
-unsafe fn scatter<R: Register>(register: R, mut to: *mut u8, stride: usize) {
-    for words in cast_slice::<R, [u32; 4]>(&[register]) {
-        let _ = each!(i < 4 => {
-            // SAFETY: passed on from the caller.
-            unsafe { to.add(i * stride).cast::<u32>().write_unaligned(words[i]) }
-        });
-        to = to.wrapping_add(4 * stride);
+/// `N` arrays, each with a word for each vertex.
+pub(crate) struct Arrays<'a, R, const N: usize> {
+    arrays: [*mut f32; N],
+    is_output: bool,
+    is_large: bool,
+    at: Cursor<'a, R>,
+}
+
+impl<R: Register, const N: usize> Arrays<'_, R, N> {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn advance(&mut self) -> usize {
+        let at = self.at.advance();
+        if self.is_large {
+            let _ = each!(i < N => R::prefetch(self.arrays[i].wrapping_add(at + LEAD).cast()));
+        }
+        at
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn read(&mut self) -> [R; N] {
+        let at = self.advance();
+        // SAFETY: the cursor stays within them.
+        each!(i < N => unsafe { self.arrays[i].add(at).cast::<R>().read_unaligned() })
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn write(&mut self, values: [R; N]) {
+        assert!(self.is_output);
+        let at = self.advance();
+        // SAFETY: the cursor stays within them, and an output may be written.
+        let _ = each!(i < N => unsafe { self.arrays[i].add(at).cast::<R>().write_unaligned(values[i]) });
+    }
+}
+
+/// Vectors of floats, each with a word after it.
+pub(crate) struct Rows<'a, R> {
+    first: *const u8,
+    stride: usize,
+    last_row: &'a Quad,
+    at: Cursor<'a, R>,
+}
+
+impl<R: Register> Rows<'_, R> {
+    /// The x, y and z of the next register's vectors, and the words.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn read(&mut self) -> [R; 4] {
+        let (stride, is_last) = (self.stride, self.at.is_at_last());
+        let next = |quad: *const u8| quad.wrapping_add(4 * stride);
+        let start = self.first.wrapping_add(self.at.advance());
+        let quads = [start, next(start), next(next(start)), next(next(next(start)))];
+        R::transpose(each!(row < 4 => R::from_quads(each!(quad < 4 => {
+            let from = quads[quad].wrapping_add(row * stride);
+            let from = match 4 * quad + row + 1 {
+                lanes if lanes < R::LANES => from,
+                lanes if lanes == R::LANES => select_unpredictable(is_last, from_ref(self.last_row).cast(), from),
+                _ => from_ref(self.last_row).cast(),
+            };
+            // SAFETY: it is the copy, or a vector that another of the stream's follows.
+            cast(unsafe { load::<16>(from) })
+        }))))
+    }
+}
+
+/// An output with a word for each vertex.
+pub(crate) struct Words<'a, R> {
+    first: *mut u8,
+    stride: usize,
+    at: Cursor<'a, R>,
+}
+
+impl<R: Register> Words<'_, R> {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn write(&mut self, register: R) {
+        let (mut to, stride) = (self.first.wrapping_add(self.at.advance()), self.stride);
+        if stride == 4 {
+            // SAFETY: the cursor stays within the stream, which is an output.
+            return unsafe { to.cast::<R>().write_unaligned(register) };
+        }
+        for words in cast_slice::<R, [u32; 4]>(&[register]) {
+            // SAFETY: likewise.
+            let _ = each!(i < 4 => unsafe { to.add(i * stride).cast::<u32>().write_unaligned(words[i]) });
+            to = to.wrapping_add(4 * stride);
+        }
     }
 }

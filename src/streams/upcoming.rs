@@ -1,49 +1,90 @@
-//! Asking for the memory of later vertices while these are lit.
+//! Asking for the next tile's memory while this one is lit.
 //!
-//! Loads come in bursts, which the CPU's own prefetcher cannot get ahead of. A few lines for each
-//! turn of the light loop let the wait hide behind the arithmetic.
+//! A tile is loaded in one burst, which the CPU's own prefetcher cannot get ahead of. So each loop over
+//! the whole tile asks for a share of the next one, a line or two in each turn.
 
 use core::cell::Cell;
+use core::ptr::null;
 
+use super::call::Call;
+use super::view::Storage;
 use crate::simd::{Register, each};
+use crate::stream::Stream;
 
 const CACHE_LINE: usize = 64;
 
-/// Narrower streams are left to the CPU, as are those beyond the most.
-const LEAST_STRIDE: usize = 12;
-const MOST_SPANS: usize = 4;
+/// The bytes of a share, for each vertex.
+const SHARE: usize = 8;
 
-#[derive(Default)]
-pub(crate) struct Upcoming {
-    len: usize,
-    /// The next address of each, and the bytes that a vertex takes there.
-    spans: [(Cell<*const u8>, usize); MOST_SPANS],
+/// An array of interleaved vertices.
+#[derive(Clone, Copy)]
+struct Span {
+    first: *const u8,
+    stride: usize,
 }
 
-impl Upcoming {
-    /// Adds a stream, from the address and the stride of its first upcoming element.
-    #[inline(never)]
-    pub(crate) fn add(&mut self, (start, stride): (*const u8, usize)) {
-        // Fields of the same vertices share their cache lines.
-        let is_known = self.spans[..self.len]
-            .iter()
-            .any(|(known, _)| known.get().addr().abs_diff(start.addr()) < CACHE_LINE);
-        if !is_known && stride >= LEAST_STRIDE && self.len < MOST_SPANS {
-            self.spans[self.len] = (Cell::new(start), stride);
-            self.len += 1;
-        }
-    }
+/// The memory of a call that is worth asking for. Narrow streams are left to the CPU.
+pub(crate) struct Spans {
+    spans: [Span; 4],
+    len: usize,
+}
 
-    /// The next so many registers' worth of vertices.
+impl Spans {
     #[inline(never)]
-    pub(crate) fn prefetch<R: Register>(&self, registers: usize) {
-        for (next, stride) in &self.spans[..self.len] {
-            let mut line = next.get();
-            next.set(line.wrapping_add(registers * R::LANES * stride));
-            while line < next.get() {
-                let _ = each!(i < 4 => R::prefetch(line.wrapping_add(i * CACHE_LINE)));
-                line = line.wrapping_add(4 * CACHE_LINE);
+    pub(crate) fn new(call: &Call<'_>) -> Self {
+        use Stream::{ClipPositions, Normals, Output, Positions};
+        let (mut spans, mut len) = ([Span { first: null(), stride: 0 }; 4], 0);
+        for stream in [Positions, Normals, ClipPositions, Output] {
+            if let Some(view) = call.view(stream)
+                && let Storage::Interleaved { first, stride: stride @ 12..=128, .. } = *view.storage()
+                // Fields of the same vertices share their cache lines.
+                && spans[..len].iter().all(|known| known.first.addr().abs_diff(first.addr()) >= stride)
+            {
+                spans[len] = Span { first, stride };
+                len += 1;
             }
         }
+        Self { spans, len }
     }
+
+    /// Of the tile that has so many `vertices` from this one.
+    #[inline(always)]
+    pub(crate) fn upcoming(&self, vertex: usize, vertices: usize) -> Upcoming<'_> {
+        Upcoming { left: Cell::new(&self.spans[..self.len]), taken: Cell::new(0), vertex, vertices }
+    }
+}
+
+/// What no loop has yet asked for, of one tile.
+#[derive(Default)]
+pub(crate) struct Upcoming<'a> {
+    left: Cell<&'a [Span]>,
+    /// Of the first of those, in bytes for each vertex.
+    taken: Cell<usize>,
+    vertex: usize,
+    vertices: usize,
+}
+
+impl Upcoming<'_> {
+    /// Where the next so many shares start.
+    #[inline(always)]
+    pub(crate) fn take(&self, shares: usize) -> Option<*const u8> {
+        let (&Span { first, stride }, rest) = self.left.get().split_first()?;
+        let taken = self.taken.replace(self.taken.get() + shares * SHARE);
+        if self.taken.get() >= stride {
+            self.left.set(rest);
+            self.taken.set(0);
+        }
+        Some(first.wrapping_add(self.vertex * stride + taken * self.vertices))
+    }
+}
+
+/// Asks for one slot's part of so many shares, and returns where the next slot's starts. Neither address
+/// need be valid.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub(crate) fn prefetch<R: Register>(from: *const u8, shares: usize) -> *const u8 {
+    let bytes = shares * SHARE * R::LANES;
+    let _ = each!(line < 4 => if line * CACHE_LINE < bytes {
+        R::prefetch(from.wrapping_add(line * CACHE_LINE));
+    });
+    from.wrapping_add(bytes)
 }

@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code)]
 
+use core::marker::PhantomData;
+
 use bytemuck::cast;
 
 use crate::simd::{Quad, Register, each};
@@ -9,59 +11,89 @@ use crate::simd::{Quad, Register, each};
 /// A row may take in the bytes that follow an element only if the next is at most this far on.
 pub(super) const WIDEST_ROW_STRIDE: usize = 64;
 
-/// Where the element of each lane is, in each register of a run. Every four lanes are a quad.
-///
-/// A register or a quad that would pass the last element steps back and ends there. With fewer than
-/// four elements, the spare lanes repeat the last.
+/// The offset of each register in turn. One that would pass the last vertex steps back, and ends there.
+pub(super) struct Cursor<'a, R> {
+    next: usize,
+    last: usize,
+    step: usize,
+    memory: PhantomData<&'a R>,
+}
+
+impl<R: Register> Cursor<'_, R> {
+    /// From the first vertex of the first register, and of the last.
+    #[inline(always)]
+    pub(super) fn new([first, last]: [usize; 2], stride: usize) -> Self {
+        Self {
+            next: first * stride,
+            last: last * stride,
+            step: R::LANES.wrapping_mul(stride),
+            memory: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_at_last(&self) -> bool {
+        self.next >= self.last
+    }
+
+    #[inline(always)]
+    pub(super) fn advance(&mut self) -> usize {
+        let offset = self.next.min(self.last);
+        self.next = self.next.wrapping_add(self.step);
+        offset
+    }
+}
+
+/// Where the element of each lane of one register is. Every four lanes are a quad.
 #[derive(Clone, Copy)]
 pub(super) struct Addresses {
     first: *mut u8,
-    /// These are all in bytes.
-    register: usize,
-    last_register: usize,
+    /// These are in bytes.
     quads: [usize; 4],
     within_quad: [usize; 4],
 }
 
 impl Addresses {
-    /// Of `count` elements, which are at least one.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn new<R: Register>(first: *mut u8, stride: usize, count: usize) -> Self {
+    /// Of a whole register of elements.
+    #[inline(always)]
+    pub(super) fn new(first: *mut u8, stride: usize) -> Self {
         Self {
             first,
-            register: R::LANES.wrapping_mul(stride),
-            last_register: count.saturating_sub(R::LANES) * stride,
+            quads: each!(quad < 4 => stride.wrapping_mul(4 * quad)),
+            within_quad: each!(i < 4 => i * stride),
+        }
+    }
+
+    /// Of `count` elements, which are at least one. A quad that would pass the last steps back and ends
+    /// there. With fewer than four, the spare lanes repeat the last.
+    #[inline(always)]
+    pub(super) fn few(first: *mut u8, stride: usize, count: usize) -> Self {
+        Self {
+            first,
             quads: each!(quad < 4 => (4 * quad).min(count.saturating_sub(4)) * stride),
             within_quad: each!(i < 4 => i.min(count - 1) * stride),
         }
     }
 
-    /// The first element of the register at this index.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn start(&self, index: usize) -> *mut u8 {
-        self.first.wrapping_add(index.wrapping_mul(self.register).min(self.last_register))
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn of(&self, index: usize, quad: usize, lane: usize) -> *mut u8 {
-        self.start(index).wrapping_add(self.quads[quad]).wrapping_add(self.within_quad[lane])
+    #[inline(always)]
+    fn of(&self, quad: usize, lane: usize) -> *mut u8 {
+        self.first.wrapping_add(self.quads[quad]).wrapping_add(self.within_quad[lane])
     }
 
     /// Loads a row for each lane, and transposes them.
     ///
     /// # Safety
-    /// `BYTES` bytes of each element are readable, and `ROW` at the first three lanes of a quad.
+    /// `BYTES` bytes of each element are readable, and `ROW` of each but the last.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) unsafe fn gather<R: Register, const BYTES: usize, const ROW: usize>(
         &self,
-        index: usize,
     ) -> [R; 4] {
         let rows = each!(quad < 4 => each!(lane < 4 => match lane {
             _ if 4 * quad >= R::LANES => [0; 4],
             // SAFETY: passed on from the caller.
-            0..3 => unsafe { load::<ROW>(self.of(index, quad, lane)) },
+            _ if 4 * quad + lane + 1 < R::LANES => unsafe { load::<ROW>(self.of(quad, lane)) },
             // SAFETY: likewise.
-            _ => unsafe { load::<BYTES>(self.of(index, quad, lane)) },
+            _ => unsafe { load::<BYTES>(self.of(quad, lane)) },
         }));
         if BYTES <= 4 {
             return [R::from_quads(each!(quad < 4 => cast(each!(lane < 4 => rows[quad][lane][0]))));
@@ -75,17 +107,13 @@ impl Addresses {
     /// # Safety
     /// `BYTES` bytes of each element are writable.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) unsafe fn scatter<R: Register, const BYTES: usize>(
-        &self,
-        index: usize,
-        words: [R; 4],
-    ) {
+    pub(super) unsafe fn scatter<R: Register, const BYTES: usize>(&self, words: [R; 4]) {
         let rows = if BYTES <= 4 { words } else { R::transpose(words) };
         let _ = each!(quad < 4 => if 4 * quad < R::LANES {
             let _ = each!(lane < 4 => {
                 let row = if BYTES <= 4 { Quad::splat(rows[0].quad(quad).as_array()[lane]) } else { rows[lane].quad(quad) };
                 // SAFETY: passed on from the caller.
-                unsafe { store::<BYTES>(row, self.of(index, quad, lane)) }
+                unsafe { store::<BYTES>(row, self.of(quad, lane)) }
             });
         });
     }

@@ -69,9 +69,10 @@ impl Power {
         }
     }
 
+    /// Itself, if its quartic is of the fourth root and takes the base as it is. A loop then knows that.
     #[inline(always)]
-    pub(crate) fn has_fit(&self) -> bool {
-        self.fit_end > 0.0
+    pub(crate) fn usual(&self) -> Option<Self> {
+        (self.roots == 0 && self.is_root).then_some(Self { roots: 0, is_root: true, ..*self })
     }
 
     /// Whether 0⁰ is 1, so that every base has a highlight.

@@ -74,23 +74,23 @@ impl<L: Lanes> Cosine<L> {
         Self { rough: (product * scale).named("rough_base"), lengths, scale }
     }
 
-    /// R·V.
+    /// R·V, from the vector of a sight and its `squared` length.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn phong(ray: Ray<L>, sight: &Sight<L>) -> Self {
+    pub(crate) fn phong(ray: Ray<L>, sight: Vec3<L>, squared: L) -> Self {
         let lengths = match ray.distance_squared {
-            Some(distance_squared) => distance_squared.mul_add(sight.squared, L::splat(TINY)),
-            None => sight.squared,
+            Some(distance_squared) => distance_squared.mul_add(squared, L::splat(TINY)),
+            None => squared,
         };
-        Self::new(sight.vector.dot(ray.to_light), lengths)
+        Self::new(sight.dot(ray.to_light), lengths)
     }
 
-    /// N·H.
+    /// N·H, from the vector of a sight.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn blinn(ray: Ray<L>, sight: &Sight<L>, normal: Vec3<L>) -> Self {
+    pub(crate) fn blinn(ray: Ray<L>, sight: Vec3<L>, normal: Vec3<L>) -> Self {
         let half = match ray.distance_squared {
             // d·(L + V), which spares normalising L.
-            Some(squared) => sight.vector.mul_add(squared.sqrt(), ray.to_light),
-            None => sight.vector + ray.to_light,
+            Some(squared) => sight.mul_add(squared.sqrt(), ray.to_light),
+            None => sight + ray.to_light,
         }
         .named("halfway");
         Self::new(normal.dot(half), half.length_squared())

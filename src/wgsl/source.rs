@@ -257,9 +257,9 @@ impl Function<'_> {
                 .distance_squared
                 .filter(|_| self.side.zero_to_the_zero_is_one)
                 .map_or(possible, |squared| possible & exists(squared));
-            Cosine::phong(ray, sight)
+            Cosine::phong(ray, sight.vector, sight.squared)
         } else {
-            let cosine = Cosine::blinn(ray, sight, surface.normal);
+            let cosine = Cosine::blinn(ray, sight.vector, surface.normal);
             possible = possible & cosine.has_halfway(ray);
             cosine
         };

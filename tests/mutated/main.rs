@@ -2,6 +2,8 @@
 
 #[path = "../conformance.rs"]
 mod conformance;
+#[path = "../copies.rs"]
+mod copies;
 #[path = "../edge_cases.rs"]
 mod edge_cases;
 #[path = "../errors.rs"]

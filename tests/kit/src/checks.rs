@@ -28,7 +28,7 @@ pub fn independent(engine: &Engine, case: &Case, dice: &mut Dice<'_>) {
     let expected = engine.shade(case);
     let (mut mixed, mut origins) = (case.clone(), Vec::new());
     mixed.vertices.clear();
-    // Runs of one vertex let whole groups take shortcuts that they could not take before.
+    // Runs of one vertex let whole registers take shortcuts that they could not take before.
     while mixed.vertices.len() < 300 && (origins.is_empty() || !dice.one_in(12)) {
         let index = dice.below(case.vertices.len());
         let (mut vertex, spoiled) = (case.vertices[index], !origins.is_empty() && dice.one_in(4));
