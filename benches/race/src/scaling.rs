@@ -95,7 +95,7 @@ pub fn run(backend: Backend) -> Result<()> {
         ("Positions of 1e19", 0..3, 1e19),
         ("Positions and normals of 1e38", 0..6, 1e38),
     ] {
-        // Every third vertex stays ordinary, so that no group can be skipped.
+        // Every third vertex stays ordinary, so that no register can be skipped.
         let mut awkward = ball(5000);
         for plane in &mut awkward.planes[planes] {
             plane.iter_mut().enumerate().filter(|(i, _)| i % 3 != 0).for_each(|(_, x)| *x *= value);
