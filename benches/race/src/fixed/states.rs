@@ -4,7 +4,9 @@
 pub enum Set {
     /// What the kernel is tuned on.
     Tuned,
-    /// Run on another mesh, and never used to tune the light loop.
+    /// Tuned on too, but with other matrices and layouts, and on another mesh.
+    Varied,
+    /// Run on that other mesh, and never used for tuning.
     Untuned,
     /// An engine's whole vertex loop.
     WholeLoop,
@@ -68,6 +70,10 @@ impl Spec {
         Self { name, set: Set::Tuned, directionals, points, stride, model: Model::Rigid, options }
     }
 
+    const fn varied(self, model: Model) -> Self {
+        Self { set: Set::Varied, model, ..self }
+    }
+
     const fn untuned(self, model: Model) -> Self {
         Self { set: Set::Untuned, model, ..self }
     }
@@ -109,7 +115,7 @@ impl Spec {
 }
 
 #[rustfmt::skip]
-pub const SPECS: [Spec; 19] = [
+pub const SPECS: [Spec; 23] = [
     Spec::new("OpenGL, 1 directional, diffuse", [1, 0], 32, 0),
     Spec::new("OpenGL, 2 directional, colour material", [2, 0], 32, COLORS),
     Spec::new("OpenGL, 2 directional, highlights", [2, 0], 32, SPECULAR),
@@ -119,17 +125,23 @@ pub const SPECS: [Spec; 19] = [
     Spec::new("Direct3D, 1 directional + 3 ranged point, vertex colours", [1, 3], 32, DIRECT3D | COLORS),
     Spec::new("Direct3D, the same lights, local viewer, specular output", [1, 3], 32, DIRECT3D | COLORS | SPECULAR | LOCAL_VIEWER | SEPARATE),
 
-    Spec::new("OpenGL, 2 spots, highlights", [0, 2], 44, SPOTS | SPECULAR).untuned(Model::Rigid),
-    Spec::new("OpenGL, stretched, 1 directional + 1 point, highlights, normalised", [1, 1], 32, SPECULAR | NORMALIZE).untuned(Model::Stretched),
-    Spec::new("Direct3D, mirrored, 2 directional + 1 ranged point", [2, 1], 40, DIRECT3D).untuned(Model::Mirrored),
-    Spec::new("OpenGL, enlarged, rescaled normals, 2 directional, highlights", [2, 0], 48, SPECULAR | RESCALE).untuned(Model::Enlarged),
-    Spec::new("OpenGL, local viewer, 3 directional, highlights", [3, 0], 64, SPECULAR | LOCAL_VIEWER).untuned(Model::Rigid),
-    Spec::new("OpenGL, 8-bit normals, 2 directional, colour material, highlights", [2, 0], 28, SNORM8 | COLORS | SPECULAR).untuned(Model::Rigid),
-    Spec::new("Direct3D, in place, 1 directional + 1 ranged point", [1, 1], 36, DIRECT3D | IN_PLACE).untuned(Model::Rigid),
-    Spec::new("OpenGL, 8 point, two sides, colour material", [0, 8], 52, TWO_SIDED | COLORS).untuned(Model::Rigid),
+    Spec::new("OpenGL, 2 spots, highlights", [0, 2], 44, SPOTS | SPECULAR).varied(Model::Rigid),
+    Spec::new("OpenGL, stretched, 1 directional + 1 point, highlights, normalised", [1, 1], 32, SPECULAR | NORMALIZE).varied(Model::Stretched),
+    Spec::new("Direct3D, mirrored, 2 directional + 1 ranged point", [2, 1], 40, DIRECT3D).varied(Model::Mirrored),
+    Spec::new("OpenGL, enlarged, rescaled normals, 2 directional, highlights", [2, 0], 48, SPECULAR | RESCALE).varied(Model::Enlarged),
+    Spec::new("OpenGL, local viewer, 3 directional, highlights", [3, 0], 64, SPECULAR | LOCAL_VIEWER).varied(Model::Rigid),
+    Spec::new("OpenGL, 8-bit normals, 2 directional, colour material, highlights", [2, 0], 28, SNORM8 | COLORS | SPECULAR).varied(Model::Rigid),
+    Spec::new("Direct3D, in place, 1 directional + 1 ranged point", [1, 1], 36, DIRECT3D | IN_PLACE).varied(Model::Rigid),
+    Spec::new("OpenGL, 8 point, two sides, colour material", [0, 8], 52, TWO_SIDED | COLORS).varied(Model::Rigid),
 
     Spec::new("a software OpenGL, 1 directional + 1 point, highlights", [1, 1], 32, SOFTWARE_GL | SPECULAR).whole_loop(),
     Spec::new("an N64 port, 2 directional", [2, 0], 16, N64).whole_loop(),
     Spec::new("ProcessVertices, 1 directional + 2 ranged point, highlights", [1, 2], 36,
         PROCESS_VERTICES | DIRECT3D | COLORS | SPECULAR | LOCAL_VIEWER | SEPARATE).whole_loop(),
+
+    Spec::new("OpenGL, 4 directional + 1 point, colour material, normalised", [4, 1], 40, COLORS | NORMALIZE).untuned(Model::Rigid),
+    Spec::new("Direct3D, enlarged, 2 ranged point, local viewer, specular output, normalised", [0, 2], 44,
+        DIRECT3D | SPECULAR | LOCAL_VIEWER | SEPARATE | NORMALIZE).untuned(Model::Enlarged),
+    Spec::new("OpenGL, 3 spots, colour material", [0, 3], 48, SPOTS | COLORS).untuned(Model::Rigid),
+    Spec::new("OpenGL, stretched, 1 directional, normalised, two sides", [1, 0], 32, NORMALIZE | TWO_SIDED).untuned(Model::Stretched),
 ];
