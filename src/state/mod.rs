@@ -58,7 +58,7 @@ impl State {
     #[inline(never)]
     pub(crate) fn new(scene: &Scene<'_>, material: &Material, model: &Matrix4) -> Self {
         let mut unlit = Self::blank(&scene.setting, material, model);
-        unlit.compare_sides();
+        unlit.choose_precision();
         unlit.find_frame();
         unlit.follow_setting();
         // The lights are most of its bytes. Two copies of a part take less time than one of the whole.
@@ -138,7 +138,7 @@ impl State {
                 None => self.back = None,
             }
         }
-        if self.compare_sides() {
+        if self.choose_precision() {
             self.set_pose(self.pose);
         }
     }
@@ -151,7 +151,7 @@ impl State {
             || view_changes && scene.setting.lights_in_eye_space;
         self.setting = scene.setting;
         self.viewer_anchor = Anchor::new(self.setting.viewer);
-        self.compare_sides();
+        self.choose_precision();
         if frame_changes {
             self.find_frame();
         }
@@ -185,9 +185,10 @@ impl State {
         (self.fog, self.traits.has_fog) = (fog.map(FogConstants::new), fog.is_some());
     }
 
-    /// Returns whether the frame must be found again.
+    /// Chooses how exact the normals and the frame must be for the highlights of both sides. Returns
+    /// whether the frame must be found again.
     #[inline]
-    fn compare_sides(&mut self) -> bool {
+    fn choose_precision(&mut self) -> bool {
         let highlights = [self.front.traits.highlight, self.back().traits.highlight];
         self.traits.normalizing = match self.setting.normals {
             Normals::Normalized

@@ -21,7 +21,7 @@ pub(crate) struct SideTraits {
     pub(crate) shows_everywhere: bool,
     /// The material's own alpha is 1.
     pub(crate) is_opaque: bool,
-    /// This and those of the other structs are 0. They fill the word.
+    /// This is 0 and fills the word, as does that of `SceneTraits`.
     pub(crate) spare: u8,
 }
 
@@ -54,7 +54,7 @@ impl SideTraits {
 /// The most directional lights that are added while their vertices are loaded.
 pub(crate) const EARLY_LIGHTS: usize = 3;
 
-/// A light has its own, and the lights together have what any of them has.
+/// A light has its own, and the lights together have each flag that any of them has.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub(crate) struct LightTraits {
@@ -73,7 +73,7 @@ impl LightTraits {
     }
 }
 
-/// What the light stage does to normals. It is the same for both sides, so that asking for one changes
+/// How normals are made unit vectors. It is the same for both sides, so that asking for one changes
 /// no bit of the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Normalizing {

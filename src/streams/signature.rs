@@ -56,11 +56,6 @@ impl Nibbles {
     fn with(self, stream: Stream, bits: u8) -> Self {
         Self(self.0 | u64::from(bits) << (4 * stream.index()))
     }
-
-    #[inline(always)]
-    fn without(self, stream: Stream) -> Self {
-        Self(self.0 & !Self(0).with(stream, 15).0)
-    }
 }
 
 /// One stream, as a plan sees it.
@@ -104,7 +99,7 @@ impl Signature {
     #[inline(always)]
     pub(super) fn remove(&mut self, stream: Stream) {
         for nibbles in [&mut self.formats, &mut self.handlings, &mut self.routes] {
-            *nibbles = nibbles.without(stream);
+            nibbles.0 &= !Nibbles(0).with(stream, 15).0;
         }
     }
 
