@@ -104,18 +104,26 @@ pub(crate) fn combine(columns: &[Quad; 3], vector: Quad) -> Quad {
 /// first three rows of the nearest that is exactly so. No matrix that is not finite passes.
 #[inline(always)]
 pub(crate) fn rigid_rows(matrix: &Matrix4, tolerance: f32) -> (bool, [Quad; 3]) {
-    let (columns, identity): ([Quad; 4], [Quad; 4]) = (cast(*matrix), cast(IDENTITY));
-    let [x, y, z, bottom] = Quad::transpose(columns);
+    let [x, y, z, bottom] = Quad::transpose(cast(*matrix));
     let rows = [x, y, z];
-    // MᵀM − I is twice the stretch, and the sums of its rows bound that in any direction. The
-    // fourth lane is 0, unless the translation is not finite.
-    let excess = each!(i < 3 => (combine(&rows, columns[i]) - identity[i]) * Quad::from_array([0.5, 0.5, 0.5, 0.0]));
-    let stretch = excess[0].abs() + excess[1].abs() + excess[2].abs();
-    let error = stretch + (bottom - identity[3]).abs() * (tolerance / DRIFT);
-    (
-        error.simd_lt(Quad::splat(tolerance)).all(),
-        each!(i < 3 => rows[i] - combine(&excess, rows[i])),
-    )
+    // MᵀM − I is twice the stretch. Lane `i` of these is half of its entry for column `i` and itself, the next
+    // column and the one before. The fourth lane is 0, unless the translation is not finite.
+    let half = Quad::from_array([0.5, 0.5, 0.5, 0.0]);
+    let ([a, b, c], [d, e, f]) =
+        (each!(i < 3 => rows[i] * half), each!(i < 3 => cycle::<1>(rows[i])));
+    let (own, next) = ((a * x + b * y) + (c * z - half), a * d + b * e + c * f);
+    let before = cycle::<2>(next);
+    // The sums of its rows bound the stretch in any direction.
+    let error = (own.abs() + (bottom - Quad::from_array(IDENTITY[3])).abs() * (tolerance / DRIFT))
+        + (next.abs() + before.abs());
+    let excess = |row| own * row + next * cycle::<1>(row) + before * cycle::<2>(row);
+    (error.simd_lt(Quad::splat(tolerance)).all(), each!(i < 3 => rows[i] - excess(rows[i])))
+}
+
+/// Each of the first three lanes gets the value of the one that is `BY` after it.
+#[inline(always)]
+fn cycle<const BY: usize>(values: Quad) -> Quad {
+    Quad::from_array(each!(i < 4 => values.as_array()[if i < 3 { (i + BY) % 3 } else { 3 }]))
 }
 
 /// Each value is finite.

@@ -3,13 +3,12 @@
 
 use super::outputs::Computed;
 use super::planner::Planner;
-use super::step::{Number, Step, Value};
-use super::terms::{SidePlan, is_packed};
+use super::step::{Number, Rare, Step, Value};
+use super::terms::{SidePlan, takes_packed_sums};
 use crate::scene::{Secondary, Term};
-use crate::stages::finish::Packing;
 use crate::stages::mix::Blend;
 use crate::stages::planes::Sums;
-use crate::stages::shading::{Alpha, Shading};
+use crate::stages::shading::{Alpha, Packing, Shading};
 use crate::stages::tile::Plane;
 use crate::state::Paint;
 use crate::stream::Stream;
@@ -19,63 +18,82 @@ use crate::streams::{Format, Layout, Route};
 type Opacity = (Value, [Option<Plane>; 2]);
 
 impl Planner<'_> {
-    /// Gives a side its planes, and adds the steps that write its outputs. `tint` is in those planes, or
-    /// else is 8-bit colours.
+    /// Gives each term that is apart its planes.
     #[inline(never)]
-    pub(super) fn finish_side(&mut self, side: &mut SidePlan, lit: Plane, tint: Option<Plane>) {
-        side.shading.sums = Sums {
-            lit,
-            ambient: if side.shading.ambient_is_apart { self.take(3) } else { lit },
-            highlight: if side.shading.highlight_is_apart { self.take(3) } else { lit },
-            highlight_alpha: side.highlight_has_alpha.then(|| self.take(1)),
+    pub(super) fn give_sums(&mut self, side: &mut SidePlan, lit: Plane) {
+        let is_added = side.shading.adds_highlight && side.highlight_is_apart;
+        let highlight = if side.highlight_is_apart { self.take(3) } else { lit };
+        let ambient = match side.ambient_is_apart {
+            false => lit,
+            // The tint multiplies neither, so they share a sum.
+            true if is_added && !side.mixes_color => highlight,
+            true => self.take(3),
         };
-        let [color, specular] = side.shading.outputs().map(|stream| self.stream(stream));
-        if let Some(to) = color {
-            self.finish_color(side, to, tint);
-        }
-        if let Some(to) = specular {
-            self.finish_specular(side, to);
-        }
+        let highlight_alpha = side.highlight_has_alpha.then(|| self.take(1));
+        side.shading.sums = Sums { lit, ambient, highlight, highlight_alpha };
+        side.shading.has_sums_apart = side.ambient_is_apart || side.highlight_is_apart;
+        side.shading.apart =
+            if is_added { Some(highlight) } else { side.ambient_is_apart.then_some(ambient) };
     }
 
     pub(super) fn secondary(&self, side: &Shading) -> Secondary {
         self.request.sides[usize::from(side.is_back)].secondary
     }
 
-    fn finish_color(
-        &mut self,
-        &SidePlan { ref shading, is_tinted, mixes_color, .. }: &SidePlan,
-        to: Layout,
-        tint: Option<Plane>,
-    ) {
-        let (is_back, lit, paint) =
-            (shading.is_back, shading.sums.lit, shading.paints[Term::Diffuse as usize]);
-        let own = if paint == Paint::White {
-            Number::One
+    /// How a side's sum becomes its colour, if one loop can pack it. `tint` is in those planes, or else is
+    /// 8-bit colours.
+    #[inline(never)]
+    pub(super) fn packing(&self, side: &SidePlan, tint: Option<Plane>) -> Option<Packing> {
+        self.packing_after(side, tint).filter(|_| !side.is_tinted || tint.is_none())
+    }
+
+    /// Likewise, once any tint in planes has been applied.
+    fn packing_after(&self, side: &SidePlan, tint: Option<Plane>) -> Option<Packing> {
+        let shading = &side.shading;
+        let to = self
+            .stream(shading.outputs()[0])
+            .filter(|&to| takes_packed_sums(to) && !side.mixes_color)?;
+        let is_tinted = side.is_tinted && tint.is_none();
+        let alpha = Alpha { is_back: shading.is_back, ..Alpha::default() };
+        let alpha = if self.takes_fog(shading) {
+            Alpha { paint: Paint::White, plane: self.fog, ..alpha }
+        } else if is_tinted {
+            Alpha { paint: Paint::Black, is_the_tints: true, ..alpha }
         } else {
-            Number::Alpha { is_back, settles: false }
+            let paint = shading.paints[Term::Diffuse as usize];
+            Alpha { paint, plane: self.alpha_of(shading, Term::Diffuse), ..alpha }
+        };
+        Some(Packing { is_tinted, ..self.packing_of(shading.sums.lit, alpha, to) })
+    }
+
+    /// Whether the fog output is the alpha of this side's colour.
+    fn takes_fog(&self, side: &Shading) -> bool {
+        let is_alpha =
+            |fog: Layout| fog.is_attached && fog.format == Format::U8 && fog.handling.is_plain();
+        !side.is_back && self.stream(Stream::Fog).is_some_and(is_alpha)
+    }
+
+    /// Adds the steps that write a side's colour, if the call has one.
+    #[inline(never)]
+    pub(super) fn finish_color(&mut self, side: &SidePlan, tint: Option<Plane>) {
+        let shading = &side.shading;
+        let Some(to) = self.stream(shading.outputs()[0]) else { return };
+        let (is_back, lit) = (shading.is_back, shading.sums.lit);
+        let own = match shading.paints[Term::Diffuse as usize] {
+            Paint::White => Number::One,
+            _ => Number::Alpha { is_back, settles: false },
         };
         let tinted = self.alpha_of(shading, Term::Diffuse);
         let opacity = (Value::Number(own), [tinted, self.surface_alpha]);
-        if mixes_color {
+        if side.mixes_color {
             return self.mix(shading, Blend::Color, to, opacity);
         }
-        let has_bytes = is_tinted && tint.is_none();
-        let packs_tinted = has_bytes && is_packed(to) && !shading.ambient_is_apart;
-        if is_tinted && !packs_tinted {
-            self.push(Step::Tint { is_back, planes: tint });
+        if side.is_tinted && self.packing(side, tint).is_none() {
+            self.push(Rare::Tint { is_back, planes: tint });
         }
-        if is_packed(to) {
-            let is_alpha = |fog: Layout| {
-                fog.is_attached && fog.format == Format::U8 && fog.handling.is_plain()
-            };
-            let mut alpha = Alpha { is_back, paint, plane: tinted, is_the_tints: false };
-            if !is_back && self.stream(Stream::Fog).is_some_and(is_alpha) {
-                (alpha.paint, alpha.plane, self.fog_is_written) = (Paint::White, self.fog, true);
-            } else if has_bytes {
-                (alpha.paint, alpha.is_the_tints) = (Paint::Black, true);
-            }
-            self.pack(if packs_tinted { Step::PackTinted } else { Step::PackSum }, lit, alpha, to);
+        if let Some(packing) = self.packing_after(side, tint) {
+            self.fog_is_written |= self.takes_fog(shading);
+            self.push(Step::Pack(packing));
         } else if to.format == Format::F32x3
             && to.handling.is_plain()
             && self.reaches(to, Route::Planes)
@@ -87,11 +105,13 @@ impl Planner<'_> {
         }
     }
 
-    fn finish_specular(
+    /// Likewise its specular output.
+    #[inline(never)]
+    pub(super) fn finish_specular(
         &mut self,
         &SidePlan { ref shading, mixes_highlight, .. }: &SidePlan,
-        to: Layout,
     ) {
+        let Some(to) = self.stream(shading.outputs()[1]) else { return };
         let secondary = self.secondary(shading);
         let passes_second = secondary == Secondary::SecondColors && self.has(Stream::SecondColors);
         let one = Value::Number(Number::One);
@@ -106,13 +126,7 @@ impl Planner<'_> {
         if mixes_highlight {
             self.mix(shading, Blend::Highlight, to, opacity);
         } else if shading.shines() && !shading.adds_highlight {
-            let (paint, plane) = match alpha {
-                Value::Plane(plane) => (Paint::White, Some(plane)),
-                Value::Number(Number::Zero) => (Paint::Black, None),
-                Value::Number(_) => (Paint::White, None),
-            };
-            let alpha = Alpha { is_back: shading.is_back, paint, plane, is_the_tints: false };
-            self.pack(Step::PackSum, shading.sums.highlight, alpha, to);
+            self.pack(shading.sums.highlight, alpha, to);
         } else {
             self.pass_on(self.plan.ingredients.tints[1].filter(|_| passes_second), to, opacity);
         }
@@ -123,16 +137,6 @@ impl Planner<'_> {
         *self.tint_alphas.get(usize::from(side.tint_of[term as usize]).checked_sub(1)?)?
     }
 
-    /// That step writes the output too, unless the vertices do not fill a register.
-    fn pack(&mut self, step: fn(Packing) -> Step, from: Plane, alpha: Alpha, to: Layout) {
-        let (is_bgra, stream) = (to.format == Format::Bgra8, to.stream);
-        let is_direct = alpha.plane.is_none() && self.reaches(to, Route::Packed);
-        self.push(step(Packing { from, alpha, is_bgra, stream, is_direct }));
-        if self.request.is_short {
-            self.push(Step::StoreFloats { to: stream, channels: 1, from: [from; 2] });
-        }
-    }
-
     fn mix(
         &mut self,
         &Shading { is_back, .. }: &Shading,
@@ -141,7 +145,7 @@ impl Planner<'_> {
         opacity: Opacity,
     ) {
         let to = self.workspace();
-        self.push(Step::Mix { to, is_back, blend });
+        self.push(Rare::Mix { to, is_back, blend });
         self.store_color(to, output, opacity);
     }
 
@@ -149,7 +153,7 @@ impl Planner<'_> {
     fn pass_on(&mut self, from: Option<Plane>, output: Layout, opacity: Opacity) {
         let to = self.workspace();
         match from {
-            None => self.push(Step::Fill { to, channels: 3, value: Number::Zero }),
+            None => self.push(Rare::Fill { to, channels: 3, value: Number::Zero }),
             Some(from) => {
                 (0..3).for_each(|channel| self.settle(from.plus(channel), to.plus(channel)))
             }
@@ -162,7 +166,7 @@ impl Planner<'_> {
         if output.channels_written() == 4 {
             let to = self.workspace().plus(3);
             for factor in factors.into_iter().flatten() {
-                self.push(Step::Multiply { to, value: alpha, factor, settles: false });
+                self.push(Rare::Multiply { to, value: alpha, factor, settles: false });
                 alpha = Value::Plane(to);
             }
             match &mut alpha {
@@ -175,7 +179,7 @@ impl Planner<'_> {
     }
 
     fn settle(&mut self, from: Plane, to: Plane) {
-        self.push(Step::Multiply {
+        self.push(Rare::Multiply {
             to,
             value: Value::Number(Number::One),
             factor: from,

@@ -2,7 +2,7 @@
 
 use super::outputs::Computed;
 use super::planner::Planner;
-use super::step::{Destination, Step};
+use super::step::{Destination, Rare, Step};
 use crate::error::Error;
 use crate::scene::Secondary;
 use crate::stages::clip::{ClipOutputs, Sink};
@@ -37,7 +37,7 @@ impl Planner<'_> {
             let from = self.fetch_positions(from);
             if wanted.has(Fog) {
                 let to = self.take(1);
-                self.push(Step::Fog { from, to });
+                self.push(Rare::Fog { from, to });
                 self.fog = Some(to);
             }
         }
@@ -69,12 +69,12 @@ impl Planner<'_> {
         }
         if let Some((from, output)) = self.positions.zip(self.stream(EyePositions)) {
             let to = self.workspace();
-            self.push(Step::Project { from, to, into: Destination::Eye });
+            self.push(Rare::Project { from, to, into: Destination::Eye });
             self.store(output, Computed::planes(to));
         }
         if let Some((from, output)) = self.normals.zip(self.stream(EyeNormals)) {
             let to = self.workspace();
-            self.push(Step::EyeNormals { from, to });
+            self.push(Rare::EyeNormals { from, to });
             self.store(output, Computed::planes(to));
         }
         if let Some((fog, to)) = self.fog.zip(self.stream(Fog)).filter(|_| !self.fog_is_written) {

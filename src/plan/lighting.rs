@@ -1,17 +1,18 @@
 //! Planning the lighting: how its inputs reach the tile, and which stage adds each light.
 
 use super::planner::Planner;
-use super::step::Step;
-use super::terms::{SidePlan, is_packed};
+use super::step::{Rare, Step};
+use super::terms::{SidePlan, takes_packed_sums};
 use crate::error::Error;
 use crate::scene::{Highlight, Secondary, Term};
 use crate::stages::light::Lighting;
 use crate::stages::load::{Loading, Source};
+use crate::stages::one_pass::OnePass;
 use crate::stages::planes::{LIT, NORMAL, POSITION, WORD};
 use crate::stages::prepare::{Preparing, Work};
-use crate::stages::shading::OUTPUTS;
+use crate::stages::shading::{OUTPUTS, Shading};
 use crate::stages::tile::Plane;
-use crate::state::{Distortion, EARLY_LIGHTS, Paint};
+use crate::state::{Distortion, EARLY_LIGHTS, Normalizing, Paint};
 use crate::stream::{Stream, StreamSet};
 use crate::streams::{Format, Layout, Route};
 use crate::terms::transform::Pattern;
@@ -28,38 +29,64 @@ impl Planner<'_> {
         let (positions, mut normals) = self.vectors(sides)?;
         let tint = self.tint(sides, &mut normals);
         self.ingredients(sides);
-        let (lights, first) = (self.request.lights, sides[0].shading);
-        let is_plain = count == 1 && !first.is_back && !first.shines();
-        let early_lights = if is_plain { lights.leading.min(EARLY_LIGHTS as u8) } else { 0 };
-        let preparing = self.prepare(sides, positions, normals, early_lights);
-        let early_lights = preparing.early_lights();
-        let has_all_lights = early_lights > 0 && early_lights == lights.leading && !lights.at_point;
-        if has_all_lights && !first.ambient_is_apart {
-            self.push(Step::Prepare(preparing.dropping_normals()));
-        } else {
-            self.push(Step::Prepare(preparing));
-            self.push(Step::Light);
-        }
         for (index, side) in sides.iter_mut().enumerate() {
-            if self.request.scene.has_harmonics {
-                let (to, is_back) = (self.take(3), side.shading.is_back);
-                self.plan.ingredients.harmonics[usize::from(is_back)] = Some(to);
-                self.push(Step::Harmonics { to, is_back });
-            }
             let lit = if index == 0 { LIT } else { self.take(3) };
-            self.finish_side(side, lit, tint);
+            self.give_sums(side, lit);
         }
+        let lights = self.request.lights;
+        // A light that has a highlight gets its diffuse term in the same loop.
+        if !sides.iter().any(|side| side.shading.shines()) {
+            let early_lights = lights.leading.min(EARLY_LIGHTS as u8);
+            sides.iter_mut().for_each(|side| side.shading.early_lights = early_lights);
+        }
+        let has_light_stage = lights.at_point
+            || usize::from(lights.leading) > EARLY_LIGHTS
+            || sides.iter().any(|side| side.shading.shines() || side.ambient_is_apart);
         self.plan.lighting = Lighting {
             sides: [sides[0].shading, sides[count - 1].shading],
             is_two_sided: count == 2,
-            early_lights,
         };
+        if !has_light_stage && let Some(pass) = self.one_pass(sides, normals, tint) {
+            self.push(Step::OnePass(pass));
+            self.finish_specular(&sides[0]);
+            return Ok(());
+        }
+        let (mut work, mut normals) = self.bring_into_frame(sides, positions, normals);
+        for (index, side) in sides.iter().enumerate() {
+            self.prepare(&side.shading, normals, work, has_light_stage || index + 1 < count);
+            (work, normals) = (Work::plain(Normalizing::No), Source::Tile(NORMAL));
+        }
+        if has_light_stage {
+            self.push(Step::Light);
+        }
+        for side in sides {
+            if self.request.scene.has_harmonics {
+                let (to, is_back) = (self.take(3), side.shading.is_back);
+                self.plan.ingredients.harmonics[usize::from(is_back)] = Some(to);
+                self.push(Rare::Harmonics { to, is_back });
+            }
+            self.finish_color(side, tint);
+            self.finish_specular(side);
+        }
         Ok(())
     }
 
-    /// Whether a stream lies in this way, and has enough vertices to be used as it lies.
-    pub(super) fn reaches(&self, layout: Layout, route: Route) -> bool {
-        !self.request.is_short && layout.route == Some(route)
+    /// For a call whose lights are all early.
+    fn one_pass(
+        &self,
+        sides: &[SidePlan],
+        normals: Source,
+        tint: Option<Plane>,
+    ) -> Option<OnePass> {
+        let ([side], Source::Rows { have_colors }) = (sides, normals) else { return None };
+        let (scene, packing) = (self.request.scene, self.packing(side, tint)?);
+        let has_copy = !self.request.is_fallback
+            && !side.shading.is_back
+            && side.shading.early_lights > 0
+            && scene.distortion == Distortion::None
+            && scene.normalizing != Normalizing::Exactly;
+        (has_copy && packing.is_direct && packing.is_tinted == have_colors)
+            .then_some(OnePass { packing, normalizes: scene.normalizing == Normalizing::Roughly })
     }
 
     /// Has vectors read where they lie, or else fetched straight to the planes that they are bound for.
@@ -67,7 +94,7 @@ impl Planner<'_> {
         if self.reaches(from, Route::Rows) {
             Source::Rows { have_colors: false }
         } else if self.reaches(from, Route::Planes) {
-            Source::Planes { with_positions: false }
+            Source::Planes
         } else {
             self.fetch_to(from, planes, 3);
             Source::Tile(planes)
@@ -101,40 +128,54 @@ impl Planner<'_> {
         Ok((Some(positions), normals))
     }
 
-    /// Brings the vertices into the model's frame, and works out what every light needs of them.
+    /// Returns what every light needs worked out, and where the normals then are.
     #[inline(never)]
-    fn prepare(
+    fn bring_into_frame(
         &mut self,
         sides: &[SidePlan],
         positions: Option<Source>,
         mut normals: Source,
-        early_lights: u8,
-    ) -> Preparing {
+    ) -> (Work, Source) {
         let scene = self.request.scene;
-        let is_distorted = scene.distortion != Distortion::None;
-        match positions {
-            Some(from @ Source::Planes { .. }) if normals == from && !is_distorted => {
-                normals = Source::Planes { with_positions: true }
-            }
-            Some(from) => self.load(Stream::Positions, from, POSITION, scene.distortion),
-            None => {}
-        }
-        if is_distorted {
-            self.load(Stream::Normals, normals, NORMAL, scene.distortion);
-            normals = Source::Tile(NORMAL);
-        }
         let looks_for = |highlight| {
             sides.iter().any(|side| side.shading.has_sight && side.shading.highlight == highlight)
         };
         let work = Work {
-            normalizing: scene.normalizing,
-            early_lights,
             has_blinn_sight: looks_for(Highlight::Blinn),
             has_phong_sight: looks_for(Highlight::Phong),
             has_local_viewer: scene.has_local_viewer
                 && sides.iter().any(|side| side.shading.shines()),
+            ..Work::plain(scene.normalizing)
         };
-        Preparing::new(normals, work, &sides[0].shading)
+        let is_read_directly = |planner: &Self, work| {
+            scene.distortion == Distortion::None
+                && planner.usual(normals, work, &sides[0].shading).is_some()
+        };
+        if let Some(from) = positions {
+            if from == normals && is_read_directly(self, work.and_positions()) {
+                return (work.and_positions(), normals);
+            }
+            self.load(Stream::Positions, from, POSITION, scene.distortion);
+        }
+        if !is_read_directly(self, work) {
+            self.load(Stream::Normals, normals, NORMAL, scene.distortion);
+            normals = Source::Tile(NORMAL);
+        }
+        (work, normals)
+    }
+
+    fn usual(&self, normals: Source, work: Work, side: &Shading) -> Option<Preparing> {
+        Preparing::usual(normals, work, side).filter(|_| !self.request.is_fallback)
+    }
+
+    /// Starts a side's sum.
+    #[inline(never)]
+    fn prepare(&mut self, side: &Shading, normals: Source, work: Work, keeps_normals: bool) {
+        let mut preparing =
+            self.usual(normals, work, side).unwrap_or(Preparing::general(normals, work, side));
+        let are_in_place = normals == Source::Tile(NORMAL) && work.normalizing == Normalizing::No;
+        preparing.keeps_normals = keeps_normals && !are_in_place;
+        self.push(Step::Prepare(preparing));
     }
 
     fn load(&mut self, stream: Stream, from: Source, to: Plane, distortion: Distortion) {
@@ -170,7 +211,7 @@ impl Planner<'_> {
         let to;
         if is_as_it_is && self.reaches(from, Route::Planes) {
             to = self.take(3);
-            self.load(from.stream, Source::Planes { with_positions: false }, to, Distortion::None);
+            self.load(from.stream, Source::Planes, to, Distortion::None);
         } else {
             (to, self.tint_alphas[0]) = self.fetch_color(from);
         }
@@ -186,12 +227,13 @@ impl Planner<'_> {
         from: Layout,
     ) -> bool {
         let output = shading.outputs()[0];
-        let passes_alpha = if from.format.is_word() && self.stream(output).is_some_and(is_packed) {
-            shading.paints[Term::Diffuse as usize] == Paint::White
-                || self.request.sides[usize::from(shading.is_back)].is_opaque
-        } else {
-            from.format == Format::F32x3 || !self.writes_alpha(output)
-        };
+        let passes_alpha =
+            if from.format.is_word() && self.stream(output).is_some_and(takes_packed_sums) {
+                shading.paints[Term::Diffuse as usize] == Paint::White
+                    || self.request.sides[usize::from(shading.is_back)].is_opaque
+            } else {
+                from.format == Format::F32x3 || !self.writes_alpha(output)
+            };
         !shading.tint_of.contains(&1)
             || !mixes_color && !mixes_highlight && passes_alpha && !from.handling.srgb
     }

@@ -20,11 +20,11 @@ use self::cache::Cache;
 pub(crate) use self::dispatch::Matrices;
 use self::planner::Planner;
 use self::request::Request;
-use self::run::Tiled;
 use self::step::Plan;
 use crate::error::Error;
 use crate::scene::ClipSummary;
-use crate::simd::Backend;
+use crate::simd::{Backend, Register, Task};
+use crate::stages::tile::Scratch;
 use crate::state::State;
 use crate::streams::Call;
 
@@ -39,9 +39,30 @@ pub(crate) fn shade(
     call: &Call<'_>,
     summary: Option<&mut ClipSummary>,
 ) -> Result<(), Error> {
-    let codes = match PLANS.get(Request::new(state, backend, call, summary.is_some()).key()) {
-        Some(plan) => plan.shade(state, backend, call),
-        None => plan_and_shade(state, backend, call, summary.is_some())?,
+    struct Shade<'a>(&'a State, &'a Call<'a>, Option<&'a mut ClipSummary>);
+    impl Task for Shade<'_> {
+        type Output = Result<(), Error>;
+        #[inline(always)]
+        fn run<R: Register>(self) -> Self::Output {
+            shade_on::<R>(self.0, self.1, self.2)
+        }
+    }
+    backend.run(Shade(state, call, summary))
+}
+
+#[inline(never)]
+fn shade_on<R: Register>(
+    state: &State,
+    call: &Call<'_>,
+    summary: Option<&mut ClipSummary>,
+) -> Result<(), Error> {
+    let mut scratch = Scratch::UNSET;
+    let codes = match PLANS.get(Request::new::<R>(state, call, summary.is_some()).key()) {
+        Some(plan) if plan.is_quick(state, call) => {
+            plan.shade_quickly::<R>(state, call, &mut scratch)
+        }
+        Some(plan) => plan.shade::<R>(state, call, &mut scratch),
+        None => plan_and_shade::<R>(state, call, summary.is_some(), &mut scratch)?,
     };
     if let Some(summary) = summary {
         *summary = summary.merge(codes);
@@ -51,15 +72,15 @@ pub(crate) fn shade(
 
 #[cold]
 #[inline(never)]
-fn plan_and_shade(
+fn plan_and_shade<R: Register>(
     state: &State,
-    backend: Backend,
     call: &Call<'_>,
     wants_summary: bool,
+    scratch: &mut Scratch,
 ) -> Result<ClipSummary, Error> {
     let mut plan = Plan::empty();
-    make(&Request::new(state, backend, call, wants_summary), &mut plan)?;
-    Ok(plan.shade(state, backend, call))
+    make(&Request::new::<R>(state, call, wants_summary), &mut plan)?;
+    Ok(plan.shade::<R>(state, call, scratch))
 }
 
 /// Runs a call that only takes positions or normals to eye space.
@@ -68,13 +89,22 @@ pub(crate) fn transform(
     backend: Backend,
     call: &Call<'_>,
 ) -> Result<(), Error> {
+    struct Transform<'a>(&'a Plan, Matrices<'a>, &'a Call<'a>);
+    impl Task for Transform<'_> {
+        type Output = ();
+        #[inline(never)]
+        fn run<R: Register>(self) {
+            let mut scratch = Scratch::UNSET;
+            self.0.run::<R>(None, &self.1, self.2, &mut scratch);
+        }
+    }
     let (request, mut made) =
         (Request { streams: call.signature(), ..Request::default() }, Plan::empty());
     let plan = match PLANS.get(request.key()) {
         Some(plan) => plan,
         None => make(&request, &mut made).map(|()| &made)?,
     };
-    backend.run(Tiled { plan, state: None, matrices: &matrices, call });
+    backend.run(Transform(plan, matrices, call));
     Ok(())
 }
 

@@ -1,10 +1,12 @@
 //! Planning how values in the tile reach an output.
 
 use super::planner::Planner;
-use super::step::{Step, Value};
+use super::step::{Number, Rare, Step, Value};
+use crate::stages::shading::{Alpha, Packing};
 use crate::stages::tile::Plane;
+use crate::state::Paint;
 use crate::stream::Stream;
-use crate::streams::{Format, Handling, Layout};
+use crate::streams::{Format, Handling, Layout, Route};
 
 /// Where an output's values will be, once they are computed.
 #[derive(Clone, Copy)]
@@ -31,24 +33,37 @@ impl Planner<'_> {
         let (Computed { first, fourth }, to) = (self.handle(output, computed), output.stream);
         let (fourth, channels) = match (output.format.is_bytes(), output.channels_written(), fourth)
         {
-            (true, 1, _) => return self.push(Step::StoreBytes { to, from: first }),
-            (true, _, alpha) => {
-                self.push(Step::Pack {
-                    color: first,
-                    alpha,
-                    is_bgra: output.format == Format::Bgra8,
-                });
-                (first, 1)
-            }
+            (true, 1, _) => return self.push(Rare::StoreBytes { to, from: first }),
+            (true, _, alpha) => return self.pack(first, alpha, output),
             (false, 4, Value::Plane(plane)) => (plane, 4),
             (false, 4, Value::Number(value)) => {
                 let to = self.workspace().plus(3);
-                self.push(Step::Fill { to, channels: 1, value });
+                self.push(Rare::Fill { to, channels: 1, value });
                 (to, 4)
             }
             (false, channels, _) => (first, channels as u8),
         };
-        self.push(Step::StoreFloats { to, channels, from: [first, fourth] });
+        self.push(Rare::StoreFloats { to, channels, from: [first, fourth] });
+    }
+
+    /// Writes 8-bit colours.
+    pub(super) fn pack(&mut self, from: Plane, alpha: Value, to: Layout) {
+        let painted = |paint| Alpha { paint, ..Alpha::default() };
+        let alpha = match alpha {
+            Value::Plane(plane) => Alpha { plane: Some(plane), ..painted(Paint::White) },
+            Value::Number(Number::One) => painted(Paint::White),
+            Value::Number(Number::Zero) => painted(Paint::Black),
+            Value::Number(Number::Alpha { is_back, .. }) => {
+                Alpha { is_back, ..painted(Paint::Diffuse) }
+            }
+        };
+        self.push(Step::Pack(self.packing_of(from, alpha, to)));
+    }
+
+    pub(super) fn packing_of(&self, from: Plane, alpha: Alpha, to: Layout) -> Packing {
+        let (is_bgra, stream) = (to.format == Format::Bgra8, to.stream);
+        let is_direct = alpha.plane.is_none() && self.reaches(to, Route::Words);
+        Packing { from, is_tinted: false, alpha, is_bgra, stream, is_direct }
     }
 
     /// Encodes as sRGB, adds to what is there, or fetches the alpha that 8-bit colours keep.
@@ -56,16 +71,16 @@ impl Planner<'_> {
         let (Handling { srgb, keep_alpha, add }, first) = (output.handling, computed.first);
         let channels = output.channels_written().min(3) as u8;
         if srgb {
-            self.push(Step::Srgb { first, channels, encodes: true });
+            self.push(Rare::Srgb { first, channels, encodes: true });
         }
         if add {
             let before = self.workspace().plus(4);
             self.fetch_to(output, before, channels.into());
-            self.push(Step::Accumulate { sum: first, more: before, channels });
+            self.push(Rare::Accumulate { sum: first, more: before, channels });
         } else if keep_alpha && output.format.is_word() {
             let before = self.workspace().plus(4);
             self.fetch_to(output, before, 1);
-            self.push(Step::Unpack { plane: before, is_bgra: false });
+            self.push(Rare::Unpack { plane: before, is_bgra: false });
             computed.fourth = Value::Plane(before.plus(3));
         }
         computed

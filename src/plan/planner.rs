@@ -3,16 +3,16 @@
 
 use super::list::List;
 use super::request::Request;
-use super::step::{Destination, Plan, Step};
+use super::step::{Destination, Plan, Rare, Step};
 use crate::error::Error;
 use crate::stages::geometry::Positions;
 use crate::stages::light::Lighting;
 use crate::stages::mix::Ingredients;
-use crate::stages::planes::WORKING_PLANES;
+use crate::stages::planes::{POSITION, WORKING_PLANES};
 use crate::stages::tile::{Plane, Room};
 use crate::state::Distortion;
 use crate::stream::Stream;
-use crate::streams::{Format, Layout};
+use crate::streams::{Format, Layout, Route};
 
 pub(super) struct Planner<'a> {
     pub(super) request: &'a Request,
@@ -35,6 +35,7 @@ impl Plan {
     pub(super) fn empty() -> Self {
         Self {
             room: Room::EMPTY,
+            vertices: 0,
             lighting: Lighting::default(),
             ingredients: Ingredients::default(),
             needs_eye_matrix: false,
@@ -67,6 +68,10 @@ impl<'a> Planner<'a> {
         self.begin_geometry()?;
         self.light()?;
         self.finish_geometry();
+        self.plan.vertices = match self.plan.steps.as_slice() {
+            [Step::OnePass(_)] => usize::MAX,
+            _ => self.plan.room.vertices(),
+        };
         Ok(())
     }
 
@@ -74,13 +79,18 @@ impl<'a> Planner<'a> {
         self.request.streams.get(stream)
     }
 
+    /// Whether a stream lies in this way, and has enough vertices to be used as it lies.
+    pub(super) fn reaches(&self, layout: Layout, route: Route) -> bool {
+        !self.request.is_short && layout.route == Some(route)
+    }
+
     pub(super) fn has(&self, stream: Stream) -> bool {
         self.request.streams.has(stream)
     }
 
     #[inline(never)]
-    pub(super) fn push(&mut self, step: Step) {
-        self.plan.steps.push(step);
+    pub(super) fn push(&mut self, step: impl Into<Step>) {
+        self.plan.steps.push(step.into());
     }
 
     /// Hands out consecutive planes.
@@ -110,6 +120,11 @@ impl<'a> Planner<'a> {
         let has_w = from.format == Format::Homogeneous;
         let positions = match self.positions {
             Some(fetched) => fetched,
+            // The model's frame is then its own space, and lighting can use them where they land.
+            None if !has_w && self.request.scene.distortion == Distortion::None => {
+                self.fetch_to(from, POSITION, 3);
+                Positions { x: POSITION, has_w }
+            }
             None => Positions { x: self.fetch(from, 3 + usize::from(has_w)), has_w },
         };
         *self.positions.insert(positions)
@@ -127,13 +142,13 @@ impl<'a> Planner<'a> {
         if has_w || is_projective {
             let to = self.take(4);
             if has_w {
-                self.push(Step::Divide { from: x, to });
+                self.push(Rare::Divide { from: x, to });
                 x = to;
             }
             if is_projective {
                 let from = Positions { x, has_w: false };
-                self.push(Step::Project { from, to, into: Destination::Frame });
-                self.push(Step::Divide { from: to, to });
+                self.push(Rare::Project { from, to, into: Destination::Frame });
+                self.push(Rare::Divide { from: to, to });
                 x = to;
             }
         }
@@ -145,10 +160,10 @@ impl<'a> Planner<'a> {
         let channels = from.format.channels();
         let rgb = self.fetch(from, channels);
         if from.format.is_bytes() {
-            self.push(Step::Unpack { plane: rgb, is_bgra: from.format == Format::Bgra8 });
+            self.push(Rare::Unpack { plane: rgb, is_bgra: from.format == Format::Bgra8 });
         }
         if from.handling.srgb {
-            self.push(Step::Srgb { first: rgb, channels: 3, encodes: false });
+            self.push(Rare::Srgb { first: rgb, channels: 3, encodes: false });
         }
         (rgb, (channels == 4).then(|| rgb.plus(3)))
     }

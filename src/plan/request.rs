@@ -1,6 +1,6 @@
 //! All that a plan depends on.
 
-use crate::simd::Backend;
+use crate::simd::Register;
 use crate::state::{LightTraits, SceneTraits, SideTraits, State};
 use crate::streams::{Call, Signature};
 
@@ -17,32 +17,40 @@ pub(super) struct Request {
     pub(super) streams: Signature,
     /// The vertices do not fill a register.
     pub(super) is_short: bool,
+    /// The backend has only the general copy of each stage.
+    pub(super) is_fallback: bool,
     pub(super) wants_summary: bool,
 }
 
 impl Request {
     #[inline(always)]
-    pub(super) fn new(
-        state: &State,
-        backend: Backend,
-        call: &Call<'_>,
-        wants_summary: bool,
-    ) -> Self {
+    pub(super) fn new<R: Register>(state: &State, call: &Call<'_>, wants_summary: bool) -> Self {
         Self {
             sides: [state.front.traits, state.back().traits],
             lights: state.lights.traits,
             scene: state.traits,
             streams: call.signature(),
-            is_short: call.len() < backend.lanes(),
+            is_short: call.len() < R::LANES,
+            is_fallback: R::IS_FALLBACK,
             wants_summary,
         }
     }
 
     #[inline(always)]
     pub(super) fn key(self) -> Key {
-        let Self { sides: [front, back], lights, scene, streams, is_short, wants_summary } = self;
-        let flags = u32::from(is_short) | u32::from(wants_summary) << 1;
-        let rest = u64::from(lights.word()) | u64::from(flags) << 32;
+        let Self {
+            sides: [front, back],
+            lights,
+            scene,
+            streams,
+            is_short,
+            is_fallback,
+            wants_summary,
+        } = self;
+        let flags =
+            u64::from(is_short) | u64::from(wants_summary) << 1 | u64::from(is_fallback) << 2;
+        // The last byte of that word is spare.
+        let rest = lights.word() | flags << 56;
         let [formats, handlings, routes] = streams.words();
         [front.word(), back.word(), scene.word(), formats, handlings, routes, rest]
     }

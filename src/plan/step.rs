@@ -3,12 +3,13 @@
 
 use super::list::List;
 use crate::stages::clip::ClipOutputs;
-use crate::stages::finish::Packing;
 use crate::stages::geometry::Positions;
 use crate::stages::light::Lighting;
 use crate::stages::load::Loading;
 use crate::stages::mix::{Blend, Ingredients};
+use crate::stages::one_pass::OnePass;
 use crate::stages::prepare::Preparing;
+use crate::stages::shading::Packing;
 use crate::stages::tile::{Plane, Room};
 use crate::stream::Stream;
 
@@ -19,6 +20,8 @@ const MOST_STEPS: usize = 84;
 #[repr(C)]
 pub(super) struct Plan {
     pub(super) room: Room,
+    /// The most that its steps take at once.
+    pub(super) vertices: usize,
     /// It means nothing unless a step lights.
     pub(super) lighting: Lighting,
     pub(super) ingredients: Ingredients,
@@ -32,28 +35,39 @@ pub(super) struct Plan {
 #[repr(u8)]
 pub(super) enum Step {
     Fetch { from: Stream, to: Plane, channels: u8 },
-    Unpack { plane: Plane, is_bgra: bool },
-    Project { from: Positions, to: Plane, into: Destination },
-    Divide { from: Plane, to: Plane },
     Clip(ClipOutputs),
-    Fog { from: Positions, to: Plane },
-    EyeNormals { from: Plane, to: Plane },
-    Harmonics { to: Plane, is_back: bool },
     Load(Loading),
     Prepare(Preparing),
     Light,
-    Tint { is_back: bool, planes: Option<Plane> },
-    PackSum(Packing),
-    PackTinted(Packing),
+    OnePass(OnePass),
+    Pack(Packing),
     Settle { color: Plane, to: Option<Stream> },
+    Rare(Rare),
+}
+
+/// A step that the usual draws do not have.
+#[derive(Clone, Copy)]
+pub(super) enum Rare {
+    Unpack { plane: Plane, is_bgra: bool },
+    Project { from: Positions, to: Plane, into: Destination },
+    Divide { from: Plane, to: Plane },
+    Fog { from: Positions, to: Plane },
+    EyeNormals { from: Plane, to: Plane },
+    Harmonics { to: Plane, is_back: bool },
+    Tint { is_back: bool, planes: Option<Plane> },
     Mix { to: Plane, is_back: bool, blend: Blend },
     Fill { to: Plane, channels: u8, value: Number },
     Multiply { to: Plane, value: Value, factor: Plane, settles: bool },
     Srgb { first: Plane, channels: u8, encodes: bool },
     Accumulate { sum: Plane, more: Plane, channels: u8 },
-    Pack { color: Plane, alpha: Value, is_bgra: bool },
     StoreFloats { from: [Plane; 2], to: Stream, channels: u8 },
     StoreBytes { from: Plane, to: Stream },
+}
+
+impl From<Rare> for Step {
+    fn from(rare: Rare) -> Self {
+        Self::Rare(rare)
+    }
 }
 
 /// Where a matrix takes positions.

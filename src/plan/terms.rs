@@ -2,7 +2,6 @@
 
 use super::planner::Planner;
 use crate::scene::{Highlight, Secondary, Term};
-use crate::stages::planes::Sums;
 use crate::stages::reflectance::Unlit;
 use crate::stages::shading::{OUTPUTS, Shading};
 use crate::state::{Paint, Specular};
@@ -24,6 +23,9 @@ pub(super) struct SidePlan {
     /// These two say which of its outputs need the mixing stage.
     pub(super) mixes_color: bool,
     pub(super) mixes_highlight: bool,
+    // These say which terms have sums of their own.
+    pub(super) ambient_is_apart: bool,
+    pub(super) highlight_is_apart: bool,
     pub(super) highlight_has_alpha: bool,
 }
 
@@ -59,22 +61,26 @@ impl Planner<'_> {
             || scene.has_harmonics
             || ![NO_TINTS, AMBIENT_AND_DIFFUSE, DIFFUSE].contains(&in_color);
         let mixes_highlight =
-            specular.is_some_and(|to| is_multiplied || of_highlight != 0 || !is_packed(to));
+            specular.is_some_and(|to| is_multiplied || of_highlight != 0 || !takes_packed_sums(to));
         let is_tinted = !mixes_color && diffuse != 0;
-        let ambient_is_apart = mixes_color || in_color == DIFFUSE;
+        let ambient_is_untinted = mixes_color || in_color == DIFFUSE;
         let paints =
             Term::ALL.map(|term| match tint_of[term as usize] != 0 && side.tints.replaces(term) {
                 true => Paint::White,
                 false => Paint::OWN[term as usize],
             });
         let (all, none) = (Unlit { emissive: paints[0], ambient: paints[1] }, Unlit::default());
-        let [unlit, untinted] = match (ambient_is_apart, is_tinted) {
+        let [unlit, untinted] = match (ambient_is_untinted, is_tinted) {
             (true, _) => [none, all],
             (false, true) => {
                 [Unlit { ambient: all.ambient, ..none }, Unlit { emissive: all.emissive, ..none }]
             }
             (false, false) => [all, none],
         };
+        let has_sight = shines
+            && (scene.has_local_viewer
+                || side.highlight == Highlight::Phong
+                || side.shows_everywhere);
         let shading = Shading {
             is_back,
             tint_of,
@@ -85,24 +91,27 @@ impl Planner<'_> {
                 .stream(Stream::Colors)
                 .is_some_and(|from| from.format == Format::Bgra8),
             highlight: if shines { side.highlight } else { Highlight::None },
-            has_sight: shines
-                && (scene.has_local_viewer
-                    || side.highlight == Highlight::Phong
-                    || side.shows_everywhere),
-            ambient_is_apart,
-            highlight_is_apart: shines && (is_separate || is_tinted || mixes_color),
+            has_sight,
             adds_highlight,
-            sums: Sums::default(),
+            ..Shading::default()
         };
         let highlight_has_alpha = side.secondary == Secondary::Highlight
             && lights.specular_alpha
             && !scene.has_fog
             && specular.is_some_and(|to| to.channels_written() == 4);
-        Some(SidePlan { shading, is_tinted, mixes_color, mixes_highlight, highlight_has_alpha })
+        Some(SidePlan {
+            shading,
+            is_tinted,
+            mixes_color,
+            mixes_highlight,
+            ambient_is_apart: mixes_color || ambient_is_untinted && lights.ambient_varies,
+            highlight_is_apart: shines && (is_separate || is_tinted || mixes_color),
+            highlight_has_alpha,
+        })
     }
 }
 
 /// Whether an output is plain 8-bit colours, into which a sum can be packed at once.
-pub(super) fn is_packed(to: Layout) -> bool {
+pub(super) fn takes_packed_sums(to: Layout) -> bool {
     to.format.is_word() && to.handling.is_plain()
 }

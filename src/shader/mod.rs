@@ -226,8 +226,10 @@ impl Shader {
     #[inline(never)]
     fn set_model_if_upright(&mut self, model: &[[f32; 4]; 4]) -> bool {
         self.backend.enter(
+            &mut self.state,
+            model,
             #[inline(always)]
-            || self.state.set_model_if_upright(model),
+            |state, model| state.set_model_if_upright(model),
         )
     }
 

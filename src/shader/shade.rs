@@ -72,6 +72,7 @@ impl Shader {
         self.run(&Call::new(vertices, outputs)?, summary)
     }
 
+    #[inline]
     pub(super) fn run(
         &self,
         call: &Call<'_>,

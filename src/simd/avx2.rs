@@ -65,15 +65,15 @@ impl Register for Avx2 {
     const SPLITS_TRIPLES: bool = true;
 
     #[inline(always)]
-    fn enter<T>(body: impl FnOnce() -> T) -> T {
+    fn enter<A, B, T>(a: A, b: B, body: impl FnOnce(A, B) -> T) -> T {
         #[target_feature(enable = "avx2,fma")]
         #[cfg_attr(feature = "std", target_feature(enable = "bmi1"))]
         #[inline]
-        fn avx2<T>(body: impl FnOnce() -> T) -> T {
-            body()
+        fn avx2<A, B, T>(a: A, b: B, body: impl FnOnce(A, B) -> T) -> T {
+            body(a, b)
         }
         // SAFETY: this type is in use only on a CPU that has those features.
-        unsafe { avx2(body) }
+        unsafe { avx2(a, b, body) }
     }
 
     intrinsics! {

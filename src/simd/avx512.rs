@@ -78,15 +78,15 @@ impl Register for Avx512 {
     const SPLITS_TRIPLES: bool = true;
 
     #[inline(always)]
-    fn enter<T>(body: impl FnOnce() -> T) -> T {
+    fn enter<A, B, T>(a: A, b: B, body: impl FnOnce(A, B) -> T) -> T {
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
         #[cfg_attr(feature = "std", target_feature(enable = "bmi1"))]
         #[inline]
-        fn avx512<T>(body: impl FnOnce() -> T) -> T {
-            body()
+        fn avx512<A, B, T>(a: A, b: B, body: impl FnOnce(A, B) -> T) -> T {
+            body(a, b)
         }
         // SAFETY: this type is in use only on a CPU that has those features.
-        unsafe { avx512(body) }
+        unsafe { avx512(a, b, body) }
     }
 
     methods! {

@@ -86,28 +86,14 @@ impl Backend {
         }
     }
 
-    /// [`Register::LANES`].
-    #[inline(always)]
-    pub(crate) fn lanes(self) -> usize {
-        struct Lanes;
-        impl Task for Lanes {
-            type Output = usize;
-            #[inline(always)]
-            fn run<R: Register>(self) -> usize {
-                R::LANES
-            }
-        }
-        self.run(Lanes)
-    }
-
     /// Runs code that is written for four lanes in the shorter instructions that AVX has for it. The
     /// closure must be `#[inline(always)]`.
     #[inline(always)]
-    pub(crate) fn enter<T>(self, body: impl FnOnce() -> T) -> T {
+    pub(crate) fn enter<A, B, T>(self, a: A, b: B, body: impl FnOnce(A, B) -> T) -> T {
         match self.0 {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Isa::Avx512 | Isa::Avx2 => Avx2::enter(body),
-            Isa::Portable => Portable::enter(body),
+            Isa::Avx512 | Isa::Avx2 => Avx2::enter(a, b, body),
+            Isa::Portable => Portable::enter(a, b, body),
         }
     }
 

@@ -67,8 +67,8 @@ impl Register for Portable {
         cfg!(all(any(target_arch = "x86", target_arch = "x86_64"), feature = "std"));
 
     #[inline(never)]
-    fn enter<T>(body: impl FnOnce() -> T) -> T {
-        body()
+    fn enter<A, B, T>(a: A, b: B, body: impl FnOnce(A, B) -> T) -> T {
+        body(a, b)
     }
 
     methods! {

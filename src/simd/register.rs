@@ -25,7 +25,9 @@ pub(crate) trait Register:
     /// Calls `body` in a function that is compiled for this instruction set. The closure, and all
     /// that it calls with a register, must be `#[inline(always)]`. An optimised build may merge that
     /// function into a caller that has entered too.
-    fn enter<T>(body: impl FnOnce() -> T) -> T;
+    ///
+    /// A closure that captures more than two words is passed in memory. `a` and `b` are passed apart from it.
+    fn enter<A, B, T>(a: A, b: B, body: impl FnOnce(A, B) -> T) -> T;
 
     /// Bit `i` is lane `i` of the mask.
     fn bitmask(mask: Self::Mask) -> u32;

@@ -11,10 +11,7 @@ use crate::terms::color::settle;
 pub(crate) fn fill<R: Register>(tile: &Tile<'_, R>, to: Plane, values: &[f32]) {
     entered!({
         for (channel, &value) in values.iter().enumerate() {
-            let plane = to.plus(channel);
-            for slot in tile.all() {
-                slot.set(plane, R::splat(value));
-            }
+            tile.fill(to.plus(channel), [R::splat(value)]);
         }
     });
 }

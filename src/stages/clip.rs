@@ -8,7 +8,7 @@ use super::tile::{Plane, Slot};
 use crate::scene::ClipSummary;
 use crate::simd::Register;
 use crate::stream::Stream;
-use crate::streams::Writer;
+use crate::streams::{Group, Writer};
 use crate::terms::clip;
 
 /// Where four floats of each vertex go.
@@ -30,20 +30,18 @@ impl Sink<()> {
         match self {
             Self::Nowhere => Sink::Nowhere,
             Self::Tile(plane) => Sink::Tile(plane),
-            Self::Caller(()) => {
-                Sink::Caller(run.output(stream).strip(&run.range, 0).writer(is_full))
-            }
+            Self::Caller(()) => Sink::Caller(run.writer(stream, 0, is_full)),
         }
     }
 }
 
 impl<R: Register> Sink<Writer<'_, R, 16>> {
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn write(&mut self, slot: Slot<'_, R>, values: [R; 4]) {
+    fn write(&self, slot: Slot<'_, R>, group: Group<R>, values: [R; 4]) {
         match self {
             Self::Nowhere => {}
             Self::Tile(plane) => slot.store(*plane, values),
-            Self::Caller(writer) => writer.write(values),
+            Self::Caller(writer) => writer.write(group, values),
         }
     }
 }
@@ -60,7 +58,7 @@ pub(crate) struct ClipOutputs {
 
 /// Clip positions, clip codes and window positions. They share a loop, in which the stores of each
 /// hide behind the arithmetic of the others. It has copies for what engines usually ask.
-#[inline(always)]
+#[inline(never)]
 pub(crate) fn clip<R: Register>(run: &Run<'_, R>, outputs: &ClipOutputs) -> ClipSummary {
     const CALLER: Sink<()> = Sink::Caller(());
     const NOWHERE: Sink<()> = Sink::Nowhere;
@@ -68,12 +66,12 @@ pub(crate) fn clip<R: Register>(run: &Run<'_, R>, outputs: &ClipOutputs) -> Clip
     macro_rules! copies {
         ($(($clip:ident, $window:ident, $has_codes:literal)),*) => {
             match (outputs.clip, outputs.window, outputs.has_codes) {
-                $(($clip, $window, $has_codes) if is_usual => entered!({
+                $(($clip, $window, $has_codes) if is_usual => entered!(run, outputs => {
                     let from = Positions { has_w: false, ..outputs.from };
                     let (clip, window, has_codes) = ($clip, $window, $has_codes);
                     clip_in(run, ClipOutputs { from, clip, window, has_codes, ..*outputs }, true)
                 }),)*
-                _ => entered!(clip_in(run, *outputs, run.is_full())),
+                _ => entered!(run, outputs => clip_in(run, *outputs, run.is_full())),
             }
         };
     }
@@ -85,11 +83,11 @@ fn clip_in<R: Register>(run: &Run<'_, R>, outputs: ClipOutputs, is_full: bool) -
     let ClipOutputs { from, clip, window, has_codes, summary } = outputs;
     super::align_frame();
     let projection = run.state().clip.as_ref().expect(PLANNED);
-    let mut to_clip = clip.writer(run, Stream::ClipPositions, is_full);
-    let mut to_window = window.writer(run, Stream::WindowPositions, is_full);
-    let mut to_codes = has_codes.then(
+    let to_clip = clip.writer(run, Stream::ClipPositions, is_full);
+    let to_window = window.writer(run, Stream::WindowPositions, is_full);
+    let to_codes = has_codes.then(
         #[inline(always)]
-        || run.output(Stream::ClipCodes).strip(&run.range, 0).writer::<R, 1>(is_full),
+        || run.writer::<1>(Stream::ClipCodes, 0, is_full),
     );
     let window = (window != Sink::Nowhere).then(
         #[inline(always)]
@@ -97,18 +95,18 @@ fn clip_in<R: Register>(run: &Run<'_, R>, outputs: ClipOutputs, is_full: bool) -
     );
     let (mut all, mut any) = (R::splat_bits(ClipSummary::EMPTY.all.into()), R::splat(0.0));
     let space = projection.space();
-    for slot in run.prefetching(2, run.tile.all()) {
+    for (slot, group) in run.prefetching(2, run.groups()) {
         let position = written_position(from.of(slot), &projection.matrix);
         if summary || has_codes {
             let codes = clip::codes(position, space);
             (all, any) = (all & codes, any | codes);
-            if let Some(writer) = &mut to_codes {
-                writer.write([codes; 4]);
+            if let Some(writer) = &to_codes {
+                writer.write(group, [codes; 4]);
             }
         }
-        to_clip.write(slot, position);
+        to_clip.write(slot, group, position);
         if let Some(window) = window {
-            to_window.write(slot, window.position(position));
+            to_window.write(slot, group, window.position(position));
         }
     }
     if summary { summarize(all, any) } else { ClipSummary::EMPTY }

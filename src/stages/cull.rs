@@ -4,6 +4,10 @@
 //! Rounding needs no margin: the distance to the box goes through the same steps as that to a
 //! vertex, each of them monotonic, so it cannot come out the greater.
 
+use core::iter::from_fn;
+use core::mem::replace;
+use core::num::NonZeroU64;
+
 use bytemuck::{cast_slice, pod_read_unaligned};
 
 use super::planes::POSITION;
@@ -18,41 +22,23 @@ const LIGHTS_AT_ONCE: usize = u64::BITS as usize;
 /// The least and the greatest corner of a box.
 type Bounds = [[f32; 3]; 2];
 
-/// What is known of a tile's lights.
-pub(super) struct Cull {
-    bounds: Bounds,
-    /// The first light of a word, and that word.
-    known: Option<(usize, u64)>,
-}
-
-impl Cull {
-    /// The lights that are `left`, from the first that may reach the tile.
-    #[inline(never)]
-    pub(super) fn skip<'a, R: Register>(
-        cull: &mut Option<Self>,
-        tile: &Tile<'_, R>,
-        lights: &'a Lights,
-        left: &[PreparedLight],
-    ) -> &'a [PreparedLight] {
-        let Self { bounds, known } =
-            cull.get_or_insert_with(|| Self { bounds: bounds(tile), known: None });
-        let mut index = lights.each.len() - left.len();
-        while index < lights.each.len() {
-            let first = index - index % LIGHTS_AT_ONCE;
-            let word = match *known {
-                Some((known, word)) if known == first => word,
-                _ => reaching::<R>(&lights.spheres[first / MAX_LANES..], bounds),
-            };
-            *known = Some((first, word));
-            let rest = word >> (index - first);
-            if rest != 0 {
-                index += rest.trailing_zeros() as usize;
-                break;
-            }
-            index = first + LIGHTS_AT_ONCE;
-        }
-        lights.each.get(index..).unwrap_or_default()
-    }
+/// The lights from the `first` on that may reach the tile.
+#[inline(always)]
+pub(super) fn reaching<'a, R: Register>(
+    tile: &Tile<'_, R>,
+    lights: &'a Lights,
+    first: usize,
+) -> impl Iterator<Item = &'a PreparedLight> {
+    let (bounds, spheres) = (bounds(tile), lights.spheres.chunks(LIGHTS_AT_ONCE / MAX_LANES));
+    let mut wanted = u64::MAX << first;
+    lights.each.chunks(LIGHTS_AT_ONCE).zip(spheres).flat_map(move |(lights, spheres)| {
+        let mut near = touching::<R>(spheres, &bounds) & replace(&mut wanted, u64::MAX);
+        from_fn(move || {
+            let light = lights.get(NonZeroU64::new(near)?.trailing_zeros() as usize);
+            near &= near - 1;
+            light
+        })
+    })
 }
 
 /// The box around a tile's positions. NaN coordinates, which no range reaches, are left out.
@@ -79,13 +65,13 @@ fn least<R: Register>(lanes: R) -> f32 {
     a.min(b).min(c.min(d))
 }
 
-/// A bit for each of the first [`LIGHTS_AT_ONCE`] spheres that may reach into the box.
+/// A bit for each of up to [`LIGHTS_AT_ONCE`] spheres that may reach into the box.
 #[inline(always)]
-fn reaching<R: Register>(spheres: &[Spheres], bounds: &Bounds) -> u64 {
+fn touching<R: Register>(spheres: &[Spheres], bounds: &Bounds) -> u64 {
     entered!({
         let (low, high, mut far) =
             (Vec3::<R>::uniform(&bounds[0]), Vec3::<R>::uniform(&bounds[1]), 0);
-        for (index, block) in spheres.iter().take(LIGHTS_AT_ONCE / MAX_LANES).enumerate() {
+        for (index, block) in spheres.iter().enumerate() {
             for lane in (0..MAX_LANES).step_by(R::LANES) {
                 let [x, y, z, reach] = each!(plane < 4 => pod_read_unaligned::<R>(cast_slice(&block[plane][lane..][..R::LANES])));
                 let outside = Vec3([x, y, z])

@@ -1,23 +1,23 @@
 //! From each format to planes of floats.
 
-use super::run::Run;
+use super::run::{PLANNED, Run};
 use super::tile::{Plane, Tile};
 use crate::math::Vec3;
 use crate::simd::{Register, each};
 use crate::stream::Stream;
-use crate::streams::{Format, Shared, View};
+use crate::streams::Format;
 
 /// Decodes the first `channels` of each element into the planes from `to`. An 8-bit colour stays
 /// packed in one plane.
-#[inline(always)]
+#[inline(never)]
 pub(crate) fn fetch<R: Register>(run: &Run<'_, R>, from: Stream, to: Plane, channels: usize) {
-    let from = run.view(from);
-    if let Some(value) = from.constant_value() {
+    let view = run.streams.call().view(from).expect(PLANNED);
+    if let Some(value) = view.constant_value() {
         return super::channels::fill(&run.tile, to, &value[..channels]);
-    } else if from.planes().is_some() {
+    } else if view.planes().is_some() {
         return (0..channels).for_each(|plane| words(run, from, plane, to.plus(plane)));
     }
-    match from.format() {
+    match view.format() {
         Format::F32x4 | Format::Homogeneous if channels == 4 => {
             floats::<R, 4, 16, 16>(run, from, 0, to)
         }
@@ -33,20 +33,21 @@ pub(crate) fn fetch<R: Register>(run: &Run<'_, R>, from: Stream, to: Plane, chan
 }
 
 #[inline(never)]
-fn words<R: Register>(run: &Run<'_, R>, from: &View<'_, Shared>, plane: usize, to: Plane) {
+fn words<R: Register>(run: &Run<'_, R>, from: Stream, plane: usize, to: Plane) {
     floats::<R, 1, 4, 4>(run, from, plane, to);
 }
 
 #[inline(always)]
 fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
     run: &Run<'_, R>,
-    from: &View<'_, Shared>,
+    from: Stream,
     plane: usize,
     to: Plane,
 ) {
     entered!({
-        from.strip(&run.range, plane).read::<R, BYTES, ROW, _>(
-            run.tile.all(),
+        run.read::<BYTES, ROW>(
+            from,
+            plane,
             #[inline(always)]
             |slot, words| slot.store(to, each!(i < N => words[i])),
         );
@@ -109,10 +110,11 @@ impl Byte {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn snorm8<R: Register>(run: &Run<'_, R>, from: &View<'_, Shared>, to: Plane) {
+fn snorm8<R: Register>(run: &Run<'_, R>, from: Stream, to: Plane) {
     entered!({
-        from.strip(&run.range, 0).read::<R, 3, 4, _>(
-            run.tile.all(),
+        run.read::<3, 4>(
+            from,
+            0,
             #[inline(always)]
             |slot, [word, ..]| {
                 slot.store(to, each!(axis < 3 => snorm::<R, 8>(signed(word, 8, axis))));
@@ -122,10 +124,11 @@ fn snorm8<R: Register>(run: &Run<'_, R>, from: &View<'_, Shared>, to: Plane) {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn int16<R: Register, const IS_SNORM: bool>(run: &Run<'_, R>, from: &View<'_, Shared>, to: Plane) {
+fn int16<R: Register, const IS_SNORM: bool>(run: &Run<'_, R>, from: Stream, to: Plane) {
     entered!({
-        from.strip(&run.range, 0).read::<R, 6, 8, _>(
-            run.tile.all(),
+        run.read::<6, 8>(
+            from,
+            0,
             #[inline(always)]
             |slot, words| {
                 let values = each!(axis < 3 => signed(words[axis / 2], 16, axis % 2));

@@ -1,158 +1,151 @@
 //! From one side's sums to the usual colours. [`mix`](super::mix) makes the rest.
 
+use super::align_frame;
 use super::fetch::ByteOrder;
 use super::planes::WORD;
 use super::run::{PLANNED, Run};
-use super::shading::{Alpha, Shading};
+use super::shading::{Packing, Shading};
 use super::tile::{Plane, Slot};
 use crate::math::Vec3;
 use crate::simd::{Register, each};
+use crate::state::{Side, State};
 use crate::stream::Stream;
 use crate::terms::color::settle;
 
-/// How a sum becomes 8-bit colours.
-#[derive(Clone, Copy)]
-pub(crate) struct Packing {
-    pub(crate) from: Plane,
-    pub(crate) alpha: Alpha,
-    pub(crate) is_bgra: bool,
-    pub(crate) stream: Stream,
-    /// The colours touch in the stream, and their alpha has no plane. Otherwise they first take the place of
-    /// the sum's red, and stay there if the stream is not reached.
-    pub(crate) is_direct: bool,
-}
-
-/// Packs a sum as it is.
-#[inline(always)]
-pub(crate) fn pack<R: Register>(run: &Run<'_, R>, packing: &Packing) {
-    macro_rules! copy {
-        ($is_direct:expr) => {
-            entered!({
-                let from = packing.from;
-                pack_with(
-                    run,
-                    packing,
-                    $is_direct,
-                    #[inline(always)]
-                    |slot| slot.vector(from),
-                )
-            })
-        };
+/// Writes a sum as 8-bit colours.
+#[inline(never)]
+pub(crate) fn pack<R: Register>(run: &Run<'_, R>, packing: &Packing, shading: &Shading) {
+    match (packing.is_tinted, packing.is_direct) {
+        (false, true) => entered!(run, packing => pack_as(run, packing, None, true)),
+        (false, false) => entered!(run, packing => pack_as(run, packing, None, false)),
+        (true, true) => entered!(run, packing => pack_as(run, packing, Some(shading), true)),
+        (true, false) => entered!(run, packing => pack_as(run, packing, Some(shading), false)),
     }
-    if packing.is_direct { copy!(true) } else { copy!(false) }
-}
-
-/// [`tint`] by 8-bit colours and then [`pack`], if the ambient light is not apart.
-#[inline(always)]
-pub(crate) fn pack_tinted<R: Register>(run: &Run<'_, R>, packing: &Packing, shading: &Shading) {
-    entered!({
-        super::align_frame();
-        let (tinting, order) = (Tinting::new(run, shading), ByteOrder::new(shading.tint_is_bgra));
-        pack_with(
-            run,
-            packing,
-            packing.is_direct,
-            #[inline(always)]
-            |slot| tinting.color(slot, order.rgb(slot.get(WORD))),
-        )
-    })
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn pack_with<R: Register>(
+fn pack_as<R: Register>(
     run: &Run<'_, R>,
-    &Packing { from: staged, alpha, is_bgra, stream, .. }: &Packing,
+    packing: &Packing,
+    tinted: Option<&Shading>,
     is_direct: bool,
-    color: impl Fn(Slot<'_, R>) -> Vec3<R>,
 ) {
-    let (tile, streams) = (run.tile, &run.streams);
-    let factor = R::splat(run.state().side(alpha.is_back).paint(alpha.paint).as_array()[3]);
-    let taken = R::splat_bits(if alpha.is_the_tints { 0xFF << 24 } else { 0 });
+    if tinted.is_some() {
+        align_frame();
+    }
+    let (&Packing { from, alpha, stream, is_bgra, .. }, state) = (packing, run.state());
+    let mut packer = Packer::new(state, state.side(alpha.is_back), packing, tinted);
+    let apart = tinted.and_then(|shading| shading.apart);
     macro_rules! packed {
-        ($slot:ident, $alpha:expr) => {{
-            let Vec3([r, g, b]) = color($slot);
-            R::pack_unorm8([r, g, b, $alpha], is_bgra) | $slot.get(WORD) & taken
-        }};
+        ($slot:ident) => {
+            packer.pack($slot.vector(from), $slot.get(WORD), apart.map(|apart| ($slot, apart)))
+        };
     }
     if is_direct {
-        let mut words = streams.arrays::<1>(stream).expect(PLANNED);
-        for slot in run.prefetching(2, tile.all()) {
-            words.write([packed!(slot, factor)]);
+        let to = run.streams.output_arrays::<1>(stream).expect(PLANNED);
+        for (slot, group) in run.prefetching(2, run.groups()) {
+            to.write(group, [packed!(slot)]);
         }
         return;
     }
-    if let Some(plane) = alpha.plane {
-        for slot in run.prefetching(2, tile.all()) {
-            slot.set(staged, packed!(slot, factor * slot.get(plane)));
-        }
-    } else {
-        for slot in run.prefetching(2, tile.all()) {
-            slot.set(staged, packed!(slot, factor));
-        }
-    }
-    if let Some(mut words) = streams.words(stream) {
-        for slot in tile.all() {
-            words.write(slot.get(staged));
-        }
-    }
+    let (factor, zero) = (packer.alpha, R::splat(0.0));
+    packer.alpha = if alpha.plane.is_some() { zero } else { factor };
+    run.write::<4>(
+        stream,
+        0,
+        2,
+        #[inline(always)]
+        |slot| {
+            let mut packed = packed!(slot);
+            if let Some(plane) = alpha.plane {
+                packed =
+                    packed | R::pack_unorm8([zero, zero, zero, factor * slot.get(plane)], is_bgra);
+            }
+            [packed; 4]
+        },
+    );
 }
 
-/// `lit · tint + untinted`, plus any highlight that belongs to the colour.
-struct Tinting<R> {
-    untinted: Vec3<R>,
-    lit: Plane,
-    highlight: Option<Plane>,
+/// What a loop needs to make 8-bit colours of a sum, with an alpha that has no plane.
+pub(super) struct Packer<R> {
+    /// What the tint does not multiply, and how its bytes lie.
+    tinting: Option<(Vec3<R>, ByteOrder)>,
+    alpha: R,
+    /// The bits of the tint that are passed on.
+    taken: R,
+    is_bgra: bool,
 }
 
-impl<R: Register> Tinting<R> {
+impl<R: Register> Packer<R> {
+    /// With a shading, the sum is `tinted` by 8-bit colours.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn new(run: &Run<'_, R>, shading: &Shading) -> Self {
+    pub(super) fn new(
+        state: &State,
+        side: &Side,
+        &Packing { alpha, is_bgra, .. }: &Packing,
+        tinted: Option<&Shading>,
+    ) -> Self {
+        let mut tinting = None;
+        if let Some(shading) = tinted {
+            tinting =
+                Some((shading.untinted.rgb(state, side), ByteOrder::new(shading.tint_is_bgra)));
+        }
         Self {
-            untinted: shading.untinted.rgb(run.state(), run.state().side(shading.is_back)),
-            lit: shading.sums.lit,
-            highlight: shading.adds_highlight.then_some(shading.sums.highlight),
+            tinting,
+            alpha: R::splat(side.paint(alpha.paint).as_array()[3]),
+            taken: R::splat_bits((0xFF << 24) * u32::from(alpha.is_the_tints)),
+            is_bgra,
         }
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn color(&self, slot: Slot<'_, R>, tint: Vec3<R>) -> Vec3<R> {
-        let color = slot.vector(self.lit).times_add(tint, self.untinted);
-        if let Some(highlight) = self.highlight { color + slot.vector(highlight) } else { color }
+    pub(super) fn pack(&self, sum: Vec3<R>, tint: R, apart: Apart<'_, R>) -> R {
+        let Vec3([r, g, b]) = match &self.tinting {
+            Some((untinted, order)) => tinted(sum, order.rgb(tint), *untinted, apart),
+            None => sum,
+        };
+        let packed = R::pack_unorm8([r, g, b, self.alpha], self.is_bgra);
+        if self.tinting.is_some() { packed | tint & self.taken } else { packed }
     }
+}
+
+/// Where the light is that was summed apart, if any was.
+type Apart<'a, R> = Option<(Slot<'a, R>, Plane)>;
+
+/// `lit · tint + untinted + apart`.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn tinted<R: Register>(
+    lit: Vec3<R>,
+    tint: Vec3<R>,
+    untinted: Vec3<R>,
+    apart: Apart<'_, R>,
+) -> Vec3<R> {
+    let color = lit.times_add(tint, untinted);
+    if let Some((slot, apart)) = apart { color + slot.vector(apart) } else { color }
 }
 
 /// Makes `lit` the colour. The tint is in these planes, or else it is the bytes in [`WORD`].
 #[inline(always)]
 pub(crate) fn tint<R: Register>(run: &Run<'_, R>, shading: &Shading, planes: Option<Plane>) {
-    entered!({
-        let (tinting, tile, sums) = (Tinting::new(run, shading), run.tile, shading.sums);
-        if let Some(planes) = planes {
-            for slot in tile.all() {
-                slot.store(sums.lit, tinting.color(slot, slot.vector(planes)).0);
-            }
-        } else {
-            let order = ByteOrder::new(shading.tint_is_bgra);
-            for slot in tile.all() {
-                slot.store(sums.lit, tinting.color(slot, order.rgb(slot.get(WORD))).0);
-            }
-        }
-        if shading.ambient_is_apart {
-            for slot in tile.among(tile.every()) {
-                slot.store(sums.lit, (slot.vector(sums.lit) + slot.vector(sums.ambient)).0);
-            }
+    entered!(run, shading => {
+        let untinted = shading.untinted.rgb(run.state(), run.state().side(shading.is_back));
+        let (lit, order) = (shading.sums.lit, ByteOrder::new(shading.tint_is_bgra));
+        for slot in run.tile.all() {
+            let tint = match planes { Some(planes) => slot.vector(planes), None => order.rgb(slot.get(WORD)) };
+            slot.store(lit, tinted(slot.vector(lit), tint, untinted, shading.apart.map(|apart| (slot, apart))).0);
         }
     })
 }
 
 /// Settles a colour into the caller's planes, or else where it is.
-#[inline(always)]
+#[inline(never)]
 pub(crate) fn floats<R: Register>(run: &Run<'_, R>, color: Plane, to: Option<Stream>) {
-    entered!({
+    entered!(run, color => {
         let limits = run.state().limits;
         if let Some(stream) = to {
-            let mut planes = run.streams.arrays::<3>(stream).expect(PLANNED);
-            for slot in run.tile.all() {
-                planes.write(each!(i < 3 => settle(slot.channel(color, i), limits)));
+            let planes = run.streams.output_arrays::<3>(stream).expect(PLANNED);
+            for (slot, group) in run.groups() {
+                planes.write(group, each!(i < 3 => settle(slot.channel(color, i), limits)));
             }
         } else {
             for slot in run.tile.all() {

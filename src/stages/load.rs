@@ -13,8 +13,8 @@ use crate::terms::transform::{self, Pattern};
 pub(crate) enum Source {
     /// The caller's rows. The word that ends each is its vertex colour if the rows `have_colors`.
     Rows { have_colors: bool },
-    /// The caller's planes. Normals may bring the positions along, if those lie in planes too.
-    Planes { with_positions: bool },
+    /// The caller's planes.
+    Planes,
     /// An earlier step has left them here.
     Tile(Plane),
 }
@@ -30,12 +30,16 @@ pub(crate) struct Loading {
 }
 
 /// Puts a stream's vectors in three planes.
-#[inline(always)]
+#[inline(never)]
 pub(crate) fn load<R: Register>(run: &Run<'_, R>, loading: &Loading) {
     match loading.pattern {
-        None => entered!(load_through(run, loading, None)),
-        Some(Pattern::Diagonal) => entered!(load_through(run, loading, Some(Pattern::Diagonal))),
-        Some(Pattern::Full) => entered!(load_through(run, loading, Some(Pattern::Full))),
+        None => entered!(run, loading => load_through(run, loading, None)),
+        Some(Pattern::Diagonal) => {
+            entered!(run, loading => load_through(run, loading, Some(Pattern::Diagonal)))
+        }
+        Some(Pattern::Full) => {
+            entered!(run, loading => load_through(run, loading, Some(Pattern::Full)))
+        }
     }
 }
 
@@ -48,6 +52,7 @@ fn load_through<R: Register>(run: &Run<'_, R>, loading: &Loading, pattern: Optio
         run,
         stream,
         from,
+        false,
         1,
         #[inline(always)]
         |slot, vector| match pattern {
@@ -57,44 +62,46 @@ fn load_through<R: Register>(run: &Run<'_, R>, loading: &Loading, pattern: Optio
     );
 }
 
-/// Gives `take` each slot, with its vectors. A loop over rows asks for so many `shares` of the next tile.
+/// Gives `take` each slot, with its vectors. A loop over planes may also set [`POSITION`] from the
+/// caller's, and a loop over rows asks for so many `shares` of the next tile.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn read<R: Register>(
     run: &Run<'_, R>,
     stream: Stream,
     source: Source,
+    with_positions: bool,
     shares: usize,
     take: impl Fn(Slot<'_, R>, Vec3<R>),
 ) {
-    let (tile, streams) = (run.tile, &run.streams);
+    let (tile, streams) = (run.tile, run.streams);
     match source {
         Source::Rows { have_colors } => {
             let mut last_row = Quad::ZERO;
-            let mut rows = streams.rows(stream, &mut last_row).expect(PLANNED);
-            for slot in run.prefetching(shares, tile.all()) {
-                let [x, y, z, word] = rows.read();
+            let rows = streams.rows(stream, &mut last_row).expect(PLANNED);
+            for group in run.prefetching(shares, streams.groups()) {
+                let (slot, [x, y, z, word]) = (tile.holding(group), rows.read(group));
                 if have_colors {
                     slot.set(WORD, word);
                 }
                 take(slot, Vec3([x, y, z]));
             }
         }
-        Source::Planes { with_positions } => {
-            let mut vectors = streams.arrays::<3>(stream).expect(PLANNED);
+        Source::Planes => {
+            let vectors = streams.planes(stream).expect(PLANNED);
             let mut positions = None;
             if with_positions {
-                positions = Some(streams.arrays::<3>(Stream::Positions).expect(PLANNED));
+                positions = Some(streams.planes(Stream::Positions).expect(PLANNED));
             }
-            for slot in tile.among(tile.every()) {
-                let vector = Vec3(vectors.read());
-                if let Some(positions) = &mut positions {
-                    slot.store(POSITION, positions.read());
+            for group in streams.groups() {
+                let (slot, vector) = (tile.holding(group), Vec3(vectors.read(group)));
+                if let Some(positions) = &positions {
+                    slot.store(POSITION, positions.read(group));
                 }
                 take(slot, vector);
             }
         }
         Source::Tile(planes) => {
-            for slot in tile.among(tile.every()) {
+            for slot in tile.all() {
                 take(slot, slot.vector(planes));
             }
         }

@@ -2,7 +2,7 @@
 
 use super::planes::NORMAL;
 use super::shading::Shading;
-use super::tile::{Plane, Slot, Tile};
+use super::tile::{Plane, Tile};
 use crate::math::Vec3;
 use crate::simd::{Quad, Register, each};
 use crate::state::State;
@@ -47,11 +47,11 @@ pub(crate) fn mix<R: Register>(
         let tints = each!(term < 4 => [None, first, second][usize::from(tint_of[term])]);
         for slot in tile.all() {
             let [of_emissive, tints @ ..] =
-                each!(term < 4 => vector(slot, tints[term]).unwrap_or(Vec3([R::splat(1.0); 3])));
-            let mut sums = [None, None, vector(slot, has_highlight.then_some(planes.highlight))];
+                each!(term < 4 => slot.vector_if(tints[term]).unwrap_or(Vec3([R::splat(1.0); 3])));
+            let mut sums = [None, None, slot.vector_if(has_highlight.then_some(planes.highlight))];
             if has_color {
                 let mut sum = everywhere + slot.vector(planes.ambient);
-                if let Some(light) = vector(slot, ingredients.harmonics[usize::from(is_back)]) {
+                if let Some(light) = slot.vector_if(ingredients.harmonics[usize::from(is_back)]) {
                     sum = light.times_add(ambient, sum);
                 }
                 (sums[0], sums[1]) = (Some(sum), Some(slot.vector(planes.lit)));
@@ -63,15 +63,10 @@ pub(crate) fn mix<R: Register>(
                 None => (emissive * of_emissive, None),
             };
             let Vec3(color) =
-                expose(weigh(start, sums, tints), occluded, vector(slot, ingredients.surface));
+                expose(weigh(start, sums, tints), occluded, slot.vector_if(ingredients.surface));
             slot.store(to, each!(i < 3 => settle(color[i], state.limits)));
         }
     });
-}
-
-#[inline(always)]
-fn vector<R: Register>(slot: Slot<'_, R>, first: Option<Plane>) -> Option<Vec3<R>> {
-    Some(slot.vector(first?))
 }
 
 /// Sets three planes to the ambient light that varies with one side's normal. It follows the light stage.

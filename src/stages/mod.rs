@@ -2,12 +2,23 @@
 //!
 //! Each is compiled once for each instruction set.
 
-/// Evaluates `$body` in a function that is compiled for the register type `R`.
+/// Evaluates `$body` in a function that is compiled for the register type `R`. Two of the variables that it
+/// uses may be named, to be that function's own parameters.
 macro_rules! entered {
+    ($a:ident, $b:ident => $body:expr) => {
+        R::enter(
+            $a,
+            $b,
+            #[inline(always)]
+            move |$a, $b| $body,
+        )
+    };
     ($body:expr) => {
         R::enter(
+            (),
+            (),
             #[inline(always)]
-            move || $body,
+            move |(), ()| $body,
         )
     };
 }
@@ -15,12 +26,15 @@ macro_rules! entered {
 pub(crate) mod channels;
 pub(crate) mod clip;
 mod cull;
+mod early;
 pub(crate) mod fetch;
 pub(crate) mod finish;
 pub(crate) mod geometry;
 pub(crate) mod light;
+mod lit;
 pub(crate) mod load;
 pub(crate) mod mix;
+pub(crate) mod one_pass;
 pub(crate) mod planes;
 pub(crate) mod prepare;
 pub(crate) mod reflectance;

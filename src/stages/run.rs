@@ -2,11 +2,11 @@
 
 use core::ops::Range;
 
-use super::tile::Tile;
+use super::tile::{Scratch, Slot, Tile};
 use crate::simd::Register;
 use crate::state::State;
 use crate::stream::Stream;
-use crate::streams::{Call, Exclusive, Shared, Unstaged, Upcoming, View, prefetch};
+use crate::streams::{Call, Group, Portion, Shared, Strip, Upcoming, Writer, prefetch};
 
 /// Why what a stage looks for is there.
 pub(crate) const PLANNED: &str = "the plan was made for this call and this state";
@@ -14,16 +14,25 @@ pub(crate) const PLANNED: &str = "the plan was made for this call and this state
 /// Some vertices of a call, and the tile that holds them.
 pub(crate) struct Run<'a, R> {
     pub(crate) tile: Tile<'a, R>,
-    pub(crate) range: Range<usize>,
-    pub(crate) call: &'a Call<'a>,
-    /// The streams of that call which can be used as they lie.
-    pub(crate) streams: Unstaged<'a, R>,
+    pub(crate) streams: Portion<'a, R>,
     /// A stand-alone transform has none.
     pub(crate) state: Option<&'a State>,
-    pub(crate) upcoming: Upcoming<'a>,
+    pub(crate) upcoming: Option<&'a Upcoming<'a>>,
 }
 
 impl<'a, R: Register> Run<'a, R> {
+    /// It asks for no memory early.
+    #[inline(always)]
+    pub(crate) fn new(
+        scratch: &'a mut Scratch,
+        call: &'a Call<'a>,
+        range: Range<usize>,
+        state: Option<&'a State>,
+    ) -> Self {
+        let tile = Tile::new(scratch, range.end - range.start);
+        Self { tile, streams: Portion::new(call, range), state, upcoming: None }
+    }
+
     #[inline(always)]
     pub(crate) fn state(&self) -> &'a State {
         self.state.expect(PLANNED)
@@ -32,21 +41,65 @@ impl<'a, R: Register> Run<'a, R> {
     /// Whether the vertices fill a register.
     #[inline(always)]
     pub(super) fn is_full(&self) -> bool {
-        self.range.end - self.range.start >= R::LANES
+        self.streams.call().len() >= R::LANES
     }
 
-    /// An input, or what an output holds.
+    /// Each slot, with the caller's vertices that it holds.
     #[inline(always)]
-    pub(super) fn view(&self, stream: Stream) -> &'a View<'a, Shared> {
-        self.call.view(stream).expect(PLANNED)
+    pub(super) fn groups(&self) -> impl Iterator<Item = (Slot<'a, R>, Group<R>)> + use<'a, R> {
+        let tile = self.tile;
+        self.streams.groups().map(
+            #[inline(always)]
+            move |group| (tile.holding(group), group),
+        )
     }
 
-    #[inline(always)]
-    pub(super) fn output(&self, stream: Stream) -> &'a View<'a, Exclusive> {
-        self.call.output(stream).expect(PLANNED)
+    /// Gives `take` each slot with its words of an input, as [`Strip::read`] does.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn read<const BYTES: usize, const ROW: usize>(
+        &self,
+        stream: Stream,
+        plane: usize,
+        take: impl Fn(Slot<'a, R>, [R; 4]),
+    ) {
+        let strip: Strip<'_, R, Shared> = self.streams.input(stream, plane).expect(PLANNED);
+        let tile = self.tile;
+        strip.read::<BYTES, ROW>(
+            #[inline(always)]
+            |group, words| take(tile.holding(group), words),
+        );
     }
 
-    /// Has a loop over the whole tile ask for one or two shares of the next. Once none are left it asks for
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn writer<const BYTES: usize>(
+        &self,
+        stream: Stream,
+        plane: usize,
+        is_full: bool,
+    ) -> Writer<'a, R, BYTES> {
+        self.streams.output(stream, plane).expect(PLANNED).writer(is_full)
+    }
+
+    /// Writes `words` of each slot to an output.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) fn write<const BYTES: usize>(
+        &self,
+        stream: Stream,
+        plane: usize,
+        shares: usize,
+        words: impl Fn(Slot<'a, R>) -> [R; 4],
+    ) {
+        if self.is_full() {
+            let writer = self.writer::<BYTES>(stream, plane, true);
+            for (slot, group) in self.prefetching(shares, self.groups()) {
+                writer.write(group, words(slot));
+            }
+        } else if let Some((slot, group)) = self.groups().next() {
+            self.writer::<BYTES>(stream, plane, false).write(group, words(slot));
+        }
+    }
+
+    /// Has a loop over the whole tile ask for so many shares of the next. Once none are left it asks for
     /// the tile itself, which costs no more than a branch would.
     #[inline(always)]
     pub(super) fn prefetching<T>(
@@ -54,7 +107,10 @@ impl<'a, R: Register> Run<'a, R> {
         shares: usize,
         slots: impl Iterator<Item = T>,
     ) -> impl Iterator<Item = T> {
-        let mut next = self.upcoming.take(shares).unwrap_or(self.tile.address());
+        let mut next = self.tile.address();
+        if let Some(upcoming) = self.upcoming.filter(|_| shares > 0) {
+            next = upcoming.take(shares).unwrap_or(next);
+        }
         slots.inspect(
             #[inline(always)]
             move |_| next = prefetch::<R>(next, shares),

@@ -24,17 +24,21 @@ pub(crate) struct Shading {
     /// The start of `lit`.
     pub(crate) unlit: Unlit,
     pub(crate) untinted: Unlit,
+    /// The diffuse terms of so many of the first lights are added as `lit` is started.
+    pub(crate) early_lights: u8,
     /// The tint is 8-bit colours, with blue first.
     pub(crate) tint_is_bgra: bool,
     /// `None` also if the call has no use for it.
     pub(crate) highlight: Highlight,
     /// Its highlight needs the viewer's direction at each vertex.
     pub(crate) has_sight: bool,
-    pub(crate) ambient_is_apart: bool,
-    pub(crate) highlight_is_apart: bool,
     /// It has a highlight, which belongs to the colour.
     pub(crate) adds_highlight: bool,
     pub(crate) sums: Sums,
+    /// Some of those are not `lit`.
+    pub(crate) has_sums_apart: bool,
+    /// The sum that is added after the tint, unless the colour is mixed.
+    pub(crate) apart: Option<Plane>,
 }
 
 impl Shading {
@@ -49,8 +53,21 @@ impl Shading {
     }
 }
 
-/// The alpha of an 8-bit output: that of one side's paint, times any plane.
+/// How a sum becomes 8-bit colours.
 #[derive(Clone, Copy)]
+pub(crate) struct Packing {
+    pub(crate) from: Plane,
+    /// By the 8-bit colours in the tile.
+    pub(crate) is_tinted: bool,
+    pub(crate) alpha: Alpha,
+    pub(crate) is_bgra: bool,
+    pub(crate) stream: Stream,
+    /// The colours touch in the stream and fill a register, and their alpha has no plane.
+    pub(crate) is_direct: bool,
+}
+
+/// The alpha of an 8-bit output: that of one side's paint, times any plane.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Alpha {
     pub(crate) is_back: bool,
     pub(crate) paint: Paint,

@@ -34,6 +34,12 @@ impl<R: Register> Slots<R> {
         self.0 == 0
     }
 
+    /// The slots that follow each of these.
+    #[inline(always)]
+    pub(super) fn next(self) -> Self {
+        Self(self.0 << Self::SPACING, PhantomData)
+    }
+
     /// Removes its first slot. It returns that slot's offset in bytes, and the set that has it alone.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<(usize, Self)> {

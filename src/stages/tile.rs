@@ -14,6 +14,7 @@ use core::ptr::NonNull;
 use super::slots::{self, Slots};
 use crate::math::Vec3;
 use crate::simd::{Register, each};
+use crate::streams::Group;
 
 /// The vertices in a whole tile.
 const VERTICES: usize = PLANE_BYTES / 4;
@@ -93,27 +94,39 @@ impl Scratch {
 #[derive(Clone, Copy)]
 pub(crate) struct Tile<'a, R> {
     first: NonNull<R>,
-    /// Of its slots in the first plane. There is at least one.
-    end: *mut R,
+    /// It has at least the first.
     every: Slots<R>,
     scratch: PhantomData<&'a Cell<R>>,
 }
 
 impl<'a, R: Register> Tile<'a, R> {
-    /// For so many vertices. A plane holds any floats at all until it is set.
+    /// For so many vertices, which are no more than [`VERTICES`]. A plane holds any floats at all until it
+    /// is set.
     #[inline(always)]
     pub(crate) fn new(scratch: &'a mut Scratch, vertices: usize) -> Self {
-        let first = initialized(scratch).cast();
-        Self { first, end: first.as_ptr(), every: Slots::NONE, scratch: PhantomData }
-            .holding(vertices)
+        let slots = vertices.wrapping_sub(1) % VERTICES / R::LANES + 1;
+        Self {
+            first: initialized(scratch).cast(),
+            every: Slots::first(slots),
+            scratch: PhantomData,
+        }
     }
 
-    /// The slots that this many vertices need, which are no more than [`VERTICES`].
+    /// # Safety
+    /// The vertex starts a register, and is less than [`VERTICES`].
     #[inline(always)]
-    pub(crate) fn holding(self, vertices: usize) -> Self {
-        let slots = vertices.wrapping_sub(1) % VERTICES / R::LANES + 1;
-        let every = Slots::first(slots);
-        Self { end: self.first.as_ptr().wrapping_add(slots), every, ..self }
+    unsafe fn slot(self, vertex: usize) -> Slot<'a, R> {
+        // SAFETY: passed on from the caller.
+        let first = unsafe { self.first.byte_add(vertex * size_of::<f32>()) };
+        Slot { first, scratch: PhantomData }
+    }
+
+    /// The slot that holds a group.
+    #[inline(always)]
+    pub(crate) fn holding(self, group: Group<R>) -> Slot<'a, R> {
+        assert!(group.last_offset() < VERTICES);
+        // SAFETY: its offset is that of a register, and no more than the last's.
+        unsafe { self.slot(group.offset()) }
     }
 
     /// Of its first plane.
@@ -124,24 +137,34 @@ impl<'a, R: Register> Tile<'a, R> {
 
     #[inline(always)]
     pub(crate) fn all(self) -> impl Iterator<Item = Slot<'a, R>> {
-        let (mut next, end) = (self.first, self.end);
+        self.all_numbered().map(
+            #[inline(always)]
+            |(slot, _)| slot,
+        )
+    }
+
+    /// Each slot, with the set that has it alone. The compiler cannot count the turns of this loop, and so does
+    /// not unroll it.
+    #[inline(always)]
+    pub(crate) fn all_numbered(self) -> impl Iterator<Item = (Slot<'a, R>, Slots<R>)> {
+        let (mut vertex, mut this) = (0, Slots::first(1));
         // SAFETY: see the type.
-        unsafe { core::hint::assert_unchecked(next.as_ptr() != end) };
+        unsafe { core::hint::assert_unchecked(!(this & self.every).is_empty()) };
         core::iter::from_fn(
             #[inline(always)]
             move || {
-                if next.as_ptr() == end {
+                if (this & self.every).is_empty() {
                     return None;
                 }
-                let slot = Slot { first: next, scratch: PhantomData };
-                // SAFETY: it stops at the end of the first plane.
-                next = unsafe { next.add(1) };
-                Some(slot)
+                // SAFETY: a set spans one plane, and this one has the slot.
+                let item = (unsafe { self.slot(vertex) }, this);
+                (vertex, this) = (vertex + R::LANES, this.next());
+                Some(item)
             },
         )
     }
 
-    /// [`all`](Self::all), as a set. The compiler does not unroll a loop over that, which suits the shortest.
+    /// [`all`](Self::all), as a set.
     #[inline(always)]
     pub(crate) fn every(self) -> Slots<R> {
         self.every
@@ -150,7 +173,7 @@ impl<'a, R: Register> Tile<'a, R> {
     /// Sets `N` planes to constants.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn fill<const N: usize>(self, to: Plane, values: [R; N]) {
-        for slot in self.among(self.every) {
+        for slot in self.all() {
             slot.store(to, values);
         }
     }
@@ -175,8 +198,7 @@ impl<'a, R: Register> Tile<'a, R> {
             move || {
                 let (offset, alone) = slots.pop()?;
                 // SAFETY: a set spans one plane, and each of its offsets is that of a register.
-                let first = unsafe { self.first.byte_add(offset) };
-                Some((Slot { first, scratch: PhantomData }, alone))
+                Some((unsafe { self.slot(offset / size_of::<f32>()) }, alone))
             },
         )
     }
@@ -247,6 +269,11 @@ impl<'a, R: Register> Slot<'a, R> {
     #[inline(always)]
     pub(crate) fn vector(self, plane: Plane) -> Vec3<R> {
         Vec3(self.load(plane))
+    }
+
+    #[inline(always)]
+    pub(crate) fn vector_if(self, plane: Option<Plane>) -> Option<Vec3<R>> {
+        Some(self.vector(plane?))
     }
 
     /// `sum += color · weight`.

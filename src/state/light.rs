@@ -10,6 +10,7 @@ use crate::scene::{Attenuation, Edge, Light, Place, Rgb, Setting, Spot};
 use crate::simd::{Lanes, Portable, Quad};
 use crate::terms::attenuation::{AttenuationConstants, Reach};
 use crate::terms::cone::{self, ConeConstants, ConePower};
+use crate::terms::power::Power;
 use crate::terms::specular::OPPOSED;
 
 /// The terms of the equation that a light has. A directional light has none of the last three:
@@ -83,11 +84,14 @@ pub(crate) struct PreparedLight {
     pub(crate) has_axis: bool,
     /// Its polynomial depends on the distance.
     pub(crate) fades: bool,
+    /// It is at a point, has no cone, and does not fade towards the end of its range.
+    pub(crate) is_plain_point: bool,
 
     pub(crate) ambient: Quad,
     pub(crate) diffuse: Quad,
     pub(crate) specular: Quad,
     pub(crate) cone: ConeConstants<f32>,
+    pub(crate) cone_fit: Option<Power>,
 
     // In the frame.
     /// A position, or a unit vector towards the light.
@@ -112,10 +116,12 @@ impl PreparedLight {
         shines: false,
         has_axis: false,
         fades: false,
+        is_plain_point: false,
         ambient: Quad::ZERO,
         diffuse: Quad::ZERO,
         specular: Quad::ZERO,
         cone: ConeConstants::UNUSED,
+        cone_fit: None,
         place: Quad::ZERO,
         axis: Quad::ZERO,
         attenuation: AttenuationConstants::UNUSED,
@@ -159,9 +165,10 @@ impl PreparedLight {
     fn simplify_point(&mut self, light: &Light) {
         self.shape.ambient = self.ambient != Quad::ZERO;
         self.fades = light.attenuation.polynomial[1..] != [0.0; 2];
+        self.is_plain_point = light.spot.is_none() && self.shape.reach <= Reach::Hard;
         if let Some(spot) = &light.spot {
             self.cone = ConeConstants::new(spot.cone.0, spot.axis == [0.0; 3]);
-            self.shape.cone = Some(self.cone.power());
+            (self.shape.cone, self.cone_fit) = (Some(self.cone.power()), self.cone.fit());
             (self.given_axis, self.has_axis) = (round(unit(widen(spot.axis))), true);
         }
     }

@@ -28,6 +28,7 @@ impl LightTraits {
             at_point: self.at_point | light.shape.at_point,
             shines: self.shines | light.shines,
             specular_alpha: self.specular_alpha | (light.specular.as_array()[3] != 0.0),
+            ambient_varies: self.ambient_varies | light.shape.ambient,
             ..self
         }
     }

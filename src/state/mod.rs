@@ -14,9 +14,7 @@ pub(crate) use self::clip::Clip;
 use self::frame::Frame;
 pub(crate) use self::frame::{Distortion, NormalMatrix, Pose};
 use self::light::Anchor;
-pub(crate) use self::light::PreparedLight;
-#[cfg(feature = "wgsl")]
-pub(crate) use self::light::Shape;
+pub(crate) use self::light::{PreparedLight, Shape};
 pub(crate) use self::lights::{Lights, Spheres};
 pub(crate) use self::side::{Paint, Side};
 pub(crate) use self::traits::{

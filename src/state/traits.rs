@@ -21,7 +21,7 @@ pub(crate) struct SideTraits {
     pub(crate) shows_everywhere: bool,
     /// The material's own alpha is 1.
     pub(crate) is_opaque: bool,
-    /// This is 0 and fills the word, as does that of `SceneTraits`.
+    /// This is 0 and fills the word, as do those of the other structs.
     pub(crate) spare: u8,
 }
 
@@ -61,15 +61,20 @@ pub(crate) struct LightTraits {
     pub(crate) at_point: bool,
     pub(crate) shines: bool,
     pub(crate) specular_alpha: bool,
+    /// It has ambient light, and that differs between vertices.
+    pub(crate) ambient_varies: bool,
     /// How many directional lights come first, counted up to one more than [`EARLY_LIGHTS`].
     pub(crate) leading: u8,
+    pub(crate) spare: [u8; 3],
 }
 
 impl LightTraits {
     #[inline(always)]
-    pub(crate) fn word(self) -> u32 {
-        let Self { at_point, shines, specular_alpha, leading } = self;
-        u32::from_le_bytes([at_point.into(), shines.into(), specular_alpha.into(), leading])
+    pub(crate) fn word(self) -> u64 {
+        let Self { at_point, shines, specular_alpha, ambient_varies, leading, spare: [f, g, h] } =
+            self;
+        let [a, b, c, d] = [at_point, shines, specular_alpha, ambient_varies].map(u8::from);
+        u64::from_le_bytes([a, b, c, d, leading, f, g, h])
     }
 }
 

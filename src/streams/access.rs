@@ -1,17 +1,15 @@
 //! Moving a run of the caller's elements to and from registers, a tile at a time.
-//!
-//! There is no scalar tail. The last register of a run overlaps the one before it, and in a run
-//! shorter than a register some lanes repeat a vertex. A vertex that is in two lanes gets the same
-//! bits in both, so writing it twice does no harm.
 
 #![allow(unsafe_code)]
 
 use core::marker::PhantomData;
-use core::ops::Range;
 
+use super::group::{Group, Groups};
+use super::portion::Portion;
 use super::view::{Exclusive, Shared, Storage, View};
-use super::words::{Addresses, Cursor, WIDEST_ROW_STRIDE};
+use super::words::{Addresses, WIDEST_ROW_STRIDE};
 use crate::simd::{Register, each};
+use crate::stream::Stream;
 
 /// `count` valid floats in each plane that is not null.
 #[derive(Clone, Copy)]
@@ -21,43 +19,49 @@ pub(crate) struct Planes<'a, Access> {
     access: PhantomData<Access>,
 }
 
-/// One or more valid elements.
+/// One stream's elements for a portion. Each of its groups has valid ones.
 #[derive(Clone, Copy)]
-pub(crate) struct Strip<'a, Access> {
+pub(crate) struct Strip<'a, R, Access> {
     first: *mut u8,
     stride: usize,
     /// Of an element, in bytes.
     size: usize,
+    /// Of the whole call, which is at least one.
     count: usize,
-    view: PhantomData<&'a Access>,
+    groups: Groups<R>,
+    memory: PhantomData<&'a Access>,
+}
+
+impl<'a, R: Register> Portion<'a, R> {
+    /// An input, or what an output holds. If it is planar, the elements are the floats of one `plane`.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn input(&self, stream: Stream, plane: usize) -> Option<Strip<'a, R, Shared>> {
+        self.strip(self.call.view(stream)?, plane)
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn output(&self, stream: Stream, plane: usize) -> Option<Strip<'a, R, Exclusive>> {
+        self.strip(self.call.output(stream)?, plane)
+    }
+
+    /// The view is one of the call's, and so is sound and has its length.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn strip<Access: Copy>(
+        &self,
+        view: &View<'a, Access>,
+        plane: usize,
+    ) -> Option<Strip<'a, R, Access>> {
+        let (first, stride, size) = match *view.storage() {
+            Storage::Interleaved { first, stride, .. } => (first, stride, view.format().size()),
+            Storage::Planar(ref planes) if !planes[plane].is_null() => (planes[plane].cast(), 4, 4),
+            _ => return None,
+        };
+        let (count, groups) = (self.call.len(), self.groups);
+        Some(Strip { first, stride, size, count, groups, memory: PhantomData })
+    }
 }
 
 impl<Access: Copy> View<'_, Access> {
-    /// Those of the vertices in `range`, which is not empty. If it is planar, they are the floats of one
-    /// `plane`.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn strip(
-        &self,
-        &Range { start, end }: &Range<usize>,
-        plane: usize,
-    ) -> Strip<'_, Access> {
-        let (first, stride, size) = match *self.storage() {
-            Storage::Interleaved { first, stride, end, size } if end <= size => {
-                (first, stride, self.format().size())
-            }
-            Storage::Planar(ref planes) if !planes[plane].is_null() => (planes[plane].cast(), 4, 4),
-            _ => unreachable!("a call's streams are checked"),
-        };
-        assert!(start < end && self.len().is_some_and(|len| end <= len));
-        Strip {
-            first: first.wrapping_add(start * stride),
-            stride,
-            size,
-            count: end - start,
-            view: PhantomData,
-        }
-    }
-
     /// All its planes, if it is planar.
     #[inline(always)]
     pub(crate) fn planes(&self) -> Option<Planes<'_, Access>> {
@@ -117,85 +121,82 @@ impl Planes<'_, Exclusive> {
     }
 }
 
-impl<Access> Strip<'_, Access> {
-    /// Gives `take` each slot with the first `BYTES` bytes of its elements. Register `w` holds
-    /// each element's 32-bit word `w`, and what lies past `BYTES` is unspecified.
+impl<R: Register, Access> Strip<'_, R, Access> {
+    #[inline(always)]
+    fn address(&self, group: Group<R>, stride: usize) -> *mut u8 {
+        self.first.wrapping_add(self.groups.start_of(group) * stride)
+    }
+
+    /// Gives `take` each group with the first `BYTES` bytes of its elements. Register
+    /// `w` holds each element's 32-bit word `w`, and what lies past `BYTES` is unspecified.
     ///
     /// `ROW` is the least of 4, 8 and 16 that holds them: what one load can take.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn read<R: Register, const BYTES: usize, const ROW: usize, Slot>(
+    pub(crate) fn read<const BYTES: usize, const ROW: usize>(
         self,
-        slots: impl Iterator<Item = Slot>,
-        take: impl Fn(Slot, [R; 4]),
+        take: impl Fn(Group<R>, [R; 4]),
     ) {
-        let Self { first, stride, size, count, .. } = self;
+        let Self { stride, size, count, .. } = self;
         assert!(BYTES <= size);
-        let mut at = Cursor::<R>::new([0, count.saturating_sub(R::LANES)], stride);
         let has_rows =
             ROW == BYTES || !R::IS_FALLBACK && (ROW - BYTES..=WIDEST_ROW_STRIDE).contains(&stride);
         if count < R::LANES || !has_rows {
-            for slot in slots {
-                let addresses = Addresses::few(first.wrapping_add(at.advance()), stride, count);
+            for group in self.groups.iter() {
+                let addresses = Addresses::few(self.address(group, stride), stride, count);
                 // SAFETY: only elements are read.
-                take(slot, unsafe { addresses.gather::<R, BYTES, BYTES>() });
+                take(group, unsafe { addresses.gather::<R, BYTES, BYTES>() });
             }
         } else if stride == BYTES && (BYTES == 4 || BYTES == 12 && R::SPLITS_TRIPLES) {
-            for slot in slots {
-                let start = first.wrapping_add(at.advance()).cast::<R>();
+            for group in self.groups.iter() {
+                let start = self.address(group, BYTES).cast::<R>();
                 let [a, b, c] = each!(i < 3 => {
                     // SAFETY: a register's worth of packed elements is `BYTES / 4` whole registers.
                     unsafe { start.add(i % BYTES.div_ceil(4)).read_unaligned() }
                 });
                 let [x, y, z] = if BYTES == 4 { [a, b, c] } else { R::split_triples([a, b, c]) };
-                take(slot, [x, y, z, z]);
+                take(group, [x, y, z, z]);
             }
         } else {
-            for slot in slots {
-                let addresses = Addresses::new(first.wrapping_add(at.advance()), stride);
+            for group in self.groups.iter() {
+                let addresses = Addresses::new(self.address(group, stride), stride);
                 // SAFETY: each element but a register's last has a successor, and its row ends within
                 // that or in the bytes between them.
-                take(slot, unsafe { addresses.gather::<R, BYTES, ROW>() });
+                take(group, unsafe { addresses.gather::<R, BYTES, ROW>() });
             }
         }
     }
 }
 
-impl<'a> Strip<'a, Exclusive> {
+impl<'a, R: Register> Strip<'a, R, Exclusive> {
     /// For the first 1, 4, 12 or 16 bytes of each element. It must be told whether they fill a register.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn writer<R: Register, const BYTES: usize>(
-        self,
-        is_full: bool,
-    ) -> Writer<'a, R, BYTES> {
-        let Self { first, stride, size, count, .. } = self;
-        assert!(BYTES <= size && (count >= R::LANES || !is_full));
-        let at = Cursor::new([0, count.saturating_sub(R::LANES)], stride);
-        Writer { first, stride, few: (!is_full).then_some(count), at }
+    pub(crate) fn writer<const BYTES: usize>(self, is_full: bool) -> Writer<'a, R, BYTES> {
+        assert!(BYTES <= self.size && (self.count >= R::LANES || !is_full));
+        Writer { strip: self, is_full }
     }
 }
 
 /// The inverse of [`Strip::read`].
 pub(crate) struct Writer<'a, R, const BYTES: usize> {
-    first: *mut u8,
-    stride: usize,
-    /// How many elements there are, unless they are known to fill a register.
-    few: Option<usize>,
-    at: Cursor<'a, R>,
+    strip: Strip<'a, R, Exclusive>,
+    is_full: bool,
 }
 
 impl<R: Register, const BYTES: usize> Writer<'_, R, BYTES> {
-    /// Writes the next register's vertices.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn write(&mut self, words: [R; 4]) {
-        let (start, stride) = (self.first.wrapping_add(self.at.advance()), self.stride);
+    pub(crate) fn write(&self, group: Group<R>, words: [R; 4]) {
+        let Strip { stride, count, .. } = self.strip;
+        let start = self.strip.address(group, stride);
         // SAFETY: only elements are written.
         unsafe {
-            match (BYTES, self.few) {
-                (_, Some(count)) => Addresses::few(start, stride, count).scatter::<R, BYTES>(words),
-                (1, _) if stride == 1 => {
+            match BYTES {
+                _ if !self.is_full => {
+                    Addresses::few(start, stride, count).scatter::<R, BYTES>(words)
+                }
+                1 if stride == 1 => {
                     start.copy_from_nonoverlapping(words[0].low_bytes().as_ptr(), R::LANES)
                 }
-                (4, _) if stride == 4 => start.cast::<R>().write_unaligned(words[0]),
+                4 if stride == 4 => start.cast::<R>().write_unaligned(words[0]),
                 _ => Addresses::new(start, stride).scatter::<R, BYTES>(words),
             }
         }

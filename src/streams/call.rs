@@ -32,7 +32,7 @@ impl<'a> Call<'a> {
         let mut signature = read.signature().union(written.signature());
         let mut fourth = read.get(Stream::Normals).map_or(null(), View::first);
         if let Some(colors) = read.get(Stream::Colors)
-            && signature.routes().has(Stream::Colors, Route::Strided)
+            && signature.routes().has(Stream::Colors, Route::SpacedWords)
             && read.get(Stream::Normals).is_some_and(|normals| colors.follows(normals, 12))
         {
             fourth = colors.first();
@@ -69,21 +69,6 @@ impl<'a> Call<'a> {
     #[inline(always)]
     pub(crate) fn output(&self, stream: Stream) -> Option<&'a View<'a, Exclusive>> {
         self.outputs.views.get(stream)
-    }
-
-    /// [`view`](Self::view).
-    ///
-    /// # Safety
-    /// The call has the stream.
-    #[inline(always)]
-    pub(super) unsafe fn view_unchecked(&self, stream: Stream) -> &'a View<'a, Shared> {
-        // SAFETY: passed on from the caller.
-        unsafe {
-            match stream.is_output() {
-                true => self.outputs.views.get_unchecked(stream).as_shared(),
-                false => self.vertices.0.get_unchecked(stream),
-            }
-        }
     }
 
     /// An input, or what an output holds.

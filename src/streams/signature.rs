@@ -13,9 +13,9 @@ pub(crate) enum Route {
     /// At least three planes of floats.
     Planes = 2,
     /// 8-bit colours that touch.
-    Packed = 4,
+    Words = 4,
     /// 8-bit colours that do not.
-    Strided = 8,
+    SpacedWords = 8,
 }
 
 impl Route {
@@ -27,7 +27,7 @@ impl Route {
                 (12..=WIDEST_ROW_STRIDE).contains(&stride).then_some(Self::Rows)
             }
             (Storage::Interleaved { stride, .. }, Format::Rgba8 | Format::Bgra8) => {
-                Some(if stride == 4 { Self::Packed } else { Self::Strided })
+                Some(if stride == 4 { Self::Words } else { Self::SpacedWords })
             }
             _ => None,
         }
@@ -142,7 +142,7 @@ impl Signature {
         let format = *Format::ALL.get(usize::from(self.formats.get(stream)).checked_sub(1)?)?;
         let [srgb, keep_alpha, add, is_attached] =
             [1, 2, 4, 8].map(|bit| self.handlings.get(stream) & bit != 0);
-        let routes = [Route::Rows, Route::Planes, Route::Packed, Route::Strided];
+        let routes = [Route::Rows, Route::Planes, Route::Words, Route::SpacedWords];
         let route = routes.into_iter().find(|&route| route as u8 == self.routes.get(stream));
         Some(Layout {
             stream,

@@ -55,7 +55,6 @@ impl Spans {
 }
 
 /// What no loop has yet asked for, of one tile.
-#[derive(Default)]
 pub(crate) struct Upcoming<'a> {
     left: Cell<&'a [Span]>,
     /// Of the first of those, in bytes for each vertex.

@@ -2,47 +2,12 @@
 
 #![allow(unsafe_code)]
 
-use core::marker::PhantomData;
-
 use bytemuck::cast;
 
 use crate::simd::{Quad, Register, each};
 
 /// A row may take in the bytes that follow an element only if the next is at most this far on.
 pub(super) const WIDEST_ROW_STRIDE: usize = 64;
-
-/// The offset of each register in turn. One that would pass the last vertex steps back, and ends there.
-pub(super) struct Cursor<'a, R> {
-    next: usize,
-    last: usize,
-    step: usize,
-    memory: PhantomData<&'a R>,
-}
-
-impl<R: Register> Cursor<'_, R> {
-    /// From the first vertex of the first register, and of the last.
-    #[inline(always)]
-    pub(super) fn new([first, last]: [usize; 2], stride: usize) -> Self {
-        Self {
-            next: first * stride,
-            last: last * stride,
-            step: R::LANES.wrapping_mul(stride),
-            memory: PhantomData,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn is_at_last(&self) -> bool {
-        self.next >= self.last
-    }
-
-    #[inline(always)]
-    pub(super) fn advance(&mut self) -> usize {
-        let offset = self.next.min(self.last);
-        self.next = self.next.wrapping_add(self.step);
-        offset
-    }
-}
 
 /// Where the element of each lane of one register is. Every four lanes are a quad.
 #[derive(Clone, Copy)]
@@ -80,6 +45,11 @@ impl Addresses {
         self.first.wrapping_add(self.quads[quad]).wrapping_add(self.within_quad[lane])
     }
 
+    #[inline(always)]
+    pub(super) fn last<R: Register>(&self) -> *const u8 {
+        self.of(R::LANES / 4 - 1, 3)
+    }
+
     /// Loads a row for each lane, and transposes them.
     ///
     /// # Safety
@@ -88,12 +58,25 @@ impl Addresses {
     pub(super) unsafe fn gather<R: Register, const BYTES: usize, const ROW: usize>(
         &self,
     ) -> [R; 4] {
+        // SAFETY: passed on from the caller.
+        unsafe { self.gather_ending_at::<R, BYTES, ROW>(self.last::<R>()) }
+    }
+
+    /// [`gather`](Self::gather), with the last element somewhere else.
+    ///
+    /// # Safety
+    /// Likewise.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(super) unsafe fn gather_ending_at<R: Register, const BYTES: usize, const ROW: usize>(
+        &self,
+        last: *const u8,
+    ) -> [R; 4] {
         let rows = each!(quad < 4 => each!(lane < 4 => match lane {
             _ if 4 * quad >= R::LANES => [0; 4],
             // SAFETY: passed on from the caller.
             _ if 4 * quad + lane + 1 < R::LANES => unsafe { load::<ROW>(self.of(quad, lane)) },
             // SAFETY: likewise.
-            _ => unsafe { load::<BYTES>(self.of(quad, lane)) },
+            _ => unsafe { load::<BYTES>(last) },
         }));
         if BYTES <= 4 {
             return [R::from_quads(each!(quad < 4 => cast(each!(lane < 4 => rows[quad][lane][0]))));

@@ -1,5 +1,6 @@
 //! How a spot light fades away from its axis.
 
+use super::power::Power;
 use super::ray::exists;
 use crate::math::scalar::saturate;
 use crate::math::{TINY, Vec3};
@@ -44,11 +45,16 @@ impl<S: Copy> ConeConstants<S> {
         L::uniform(self.gap_below).gt(gap)
     }
 
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn ramp<L: Lanes<Scalar = S>>(&self, gap: L) -> L {
+        let ramp = gap.neg_mul_add(L::uniform(self.slope), L::uniform(self.peak));
+        ramp.max(L::uniform(self.least)).min(L::uniform(self.most)).named("ramp")
+    }
+
     /// The cone's factor, where it [contains](Self::contains) the vertex.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn factor<L: Lanes<Scalar = S>>(&self, gap: L, power: ConePower) -> L {
-        let ramp = gap.neg_mul_add(L::uniform(self.slope), L::uniform(self.peak));
-        let ramp = ramp.max(L::uniform(self.least)).min(L::uniform(self.most)).named("ramp");
+        let ramp = self.ramp(gap);
         match power {
             ConePower::One => ramp,
             ConePower::Two => ramp * ramp,
@@ -68,6 +74,19 @@ impl ConeConstants<f32> {
             2.0 => ConePower::Two,
             _ => ConePower::General,
         }
+    }
+
+    /// What can stand in for `pow`, if its exponent needs that.
+    #[inline]
+    pub(crate) fn fit(&self) -> Option<Power> {
+        (self.power() == ConePower::General).then(|| Power::closely_fitted(self.exponent))?
+    }
+
+    /// [`factor`](Self::factor), by its own [`fit`](Self::fit).
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub(crate) fn fitted_factor<L: Lanes<Scalar = f32>>(&self, gap: L, fit: &Power) -> L {
+        let ramp = self.ramp(gap);
+        fit.fitted(ramp + ramp).keep(ramp.gt(L::uniform(fit.visible_above)))
     }
 
     /// Restates a cone in terms of the gap. `sideways` says that ρ is 0 for every vertex.

@@ -44,6 +44,17 @@ impl Power {
         }
     }
 
+    /// For a base of at most 1, if a fit is within 2e-5 for this exponent. A cone multiplies a highlight, so the
+    /// errors of the two add up.
+    #[inline(never)]
+    pub(crate) fn closely_fitted(exponent: f32) -> Option<Self> {
+        let fit = match Band::of(exponent) {
+            Some(band) => band.fit(exponent),
+            None => Self::outside_the_bands(exponent, false),
+        };
+        (fit.fit_end > 0.0 && exponent < LEAST_SHARP).then_some(fit)
+    }
+
     #[inline(never)]
     fn outside_the_bands(shininess: f32, zero_to_the_zero_is_one: bool) -> Self {
         let visible_above = match shininess > 0.0 {
@@ -147,8 +158,13 @@ type Quartic = [f64; 5];
 const BROAD: [f64; 5] = [0.051, 0.478, 1.284, 2.762, 5.398];
 const SHARP: [f64; 5] = [0.078, 0.713, 2.055, 4.343, 8.621];
 
-static BANDS: [Band; 3] =
-    [Band::new(3.7..7.0, BROAD), Band::new(7.0..25.0, BROAD), Band::new(25.0..1000.0, SHARP)];
+const LEAST_SHARP: f32 = 25.0;
+
+static BANDS: [Band; 3] = [
+    Band::new(3.7..7.0, BROAD),
+    Band::new(7.0..LEAST_SHARP, BROAD),
+    Band::new(LEAST_SHARP..1000.0, SHARP),
+];
 
 impl Band {
     const fn new(shininess: Range<f32>, y: [f64; 5]) -> Self {

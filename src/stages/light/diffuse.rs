@@ -1,83 +1,126 @@
 //! Adding one light's ambient and diffuse terms to one side.
 
-use core::hint::cold_path;
-
-use super::lit::Lit;
 use crate::math::Vec3;
 use crate::scene::Term;
-use crate::simd::{Quad, Register};
+use crate::simd::Register;
+use crate::stages::early::Directional;
+use crate::stages::lit::Lit;
 use crate::stages::planes::{ALONG_NORMAL, COSINE, FALLOFF, GLINT, NORMAL};
 use crate::stages::run::Run;
+use crate::stages::shading::Shading;
 use crate::stages::slots::Slots;
 use crate::stages::tile::{Slot, Tile};
 use crate::state::PreparedLight;
 
-/// A directional light on one side.
-pub(super) struct Directional<'a, R> {
-    side: Lit<'a>,
-    to_light: Vec3<R>,
-    color: Vec3<R>,
-}
-
-impl<'a, R: Register> Directional<'a, R> {
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn new(light: &PreparedLight, side: Lit<'a>) -> Self {
-        Self {
-            side,
-            to_light: side.turned_vector(&light.place),
-            color: side.reflect::<R>(Term::Diffuse, light.diffuse).rgb(),
-        }
-    }
-
-    /// Returns this side's N·L.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn add_to(&self, slot: Slot<'_, R>) -> R {
-        let cosine = slot.vector(NORMAL).dot(self.to_light);
-        slot.add(self.side.sum, self.color, self.side.lambert(cosine, None));
-        cosine
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn add(&self, run: &Run<'_, R>) {
-        for slot in run.prefetching(2, run.tile.all()) {
-            self.add_to(slot);
-        }
-    }
-
-    /// Also keeps N·L, and returns the slots that face the light.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn add_and_aim(&self, run: &Run<'_, R>) -> Slots<R> {
-        let facing = R::splat(self.side.side.facing_above);
-        let mut faced = Slots::NONE;
-        for (slot, this) in run.prefetching(2, run.tile.numbered(run.tile.every())) {
-            let cosine = self.add_to(slot);
-            slot.set(ALONG_NORMAL, self.side.turned(cosine));
-            faced |= this.if_any(cosine.gt(facing));
-        }
-        faced
-    }
-
-    /// Also finds Blinn's glint, for an H that all vertices share. It returns the slots that show one.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn add_and_find_glints(&self, run: &Run<'_, R>, halfway: &Quad) -> Slots<R> {
-        let (side, twice_halfway) =
-            (self.side.side, self.side.turned_vector::<R>(halfway) * R::splat(2.0));
-        let (facing, visible) =
-            (R::splat(side.facing_above), R::splat(2.0 * side.power.visible_above));
-        let mut shown = Slots::NONE;
-        for (slot, this) in run.prefetching(2, run.tile.numbered(run.tile.every())) {
-            let twice_base = slot.vector(NORMAL).dot(twice_halfway);
-            let shows = self.add_to(slot).gt(facing) & twice_base.gt(visible);
-            slot.store(GLINT, [twice_base, R::splat(1.0).keep(shows)]);
-            shown |= this.if_any(shows);
-        }
-        shown
+/// A directional light that is not early. Its loop also does the first work on any highlight, and it returns the
+/// slots in which that goes on.
+#[inline(always)]
+pub(super) fn add_directional<R: Register, const FRONT: bool>(
+    run: &Run<'_, R>,
+    light: &PreparedLight,
+    side: &Shading,
+) -> Slots<R> {
+    let shines = side.shines() && light.shines;
+    if shines && side.has_sight {
+        entered!(run, light => add_and_aim(run, light, Lit::of::<FRONT>(run.state(), side)))
+    } else if shines && light.has_axis {
+        entered!(run, light => add_and_find_glints(run, light, Lit::of::<FRONT>(run.state(), side)))
+    } else {
+        entered!(run, light => add_and(run, light, Lit::of::<FRONT>(run.state(), side), #[inline(always)] |_, _, _| None));
+        Slots::NONE
     }
 }
 
-/// A point light, whose N·L and falloff are in the tile.
+/// Also sets [`ALONG_NORMAL`], and finds the slots that face the light.
 #[cfg_attr(not(unoptimized), inline(always))]
+fn add_and_aim<R: Register>(run: &Run<'_, R>, light: &PreparedLight, side: Lit<'_>) -> Slots<R> {
+    let facing = R::splat(side.side.facing_above);
+    add_and(
+        run,
+        light,
+        side,
+        #[inline(always)]
+        |slot, _, cosine| {
+            slot.set(ALONG_NORMAL, side.turned(cosine));
+            Some(cosine.gt(facing))
+        },
+    )
+}
+
+/// Also sets Blinn's [`GLINT`], for an H that all vertices share, and finds the slots that show one.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn add_and_find_glints<R: Register>(
+    run: &Run<'_, R>,
+    light: &PreparedLight,
+    side: Lit<'_>,
+) -> Slots<R> {
+    let twice_halfway = side.turned_vector::<R>(&(light.axis + light.axis));
+    let facing = R::splat(side.side.facing_above);
+    let visible = R::splat(2.0 * side.side.power.visible_above);
+    add_and(
+        run,
+        light,
+        side,
+        #[inline(always)]
+        |slot, normal, cosine| {
+            let twice_base = normal.dot(twice_halfway);
+            let shows = cosine.gt(facing) & twice_base.gt(visible);
+            slot.store(GLINT, [twice_base, R::splat(1.0).keep(shows)]);
+            Some(shows)
+        },
+    )
+}
+
+/// `then` is given each slot with its N and N·L, and returns the lanes that make it worth another visit.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn add_and<R: Register>(
+    run: &Run<'_, R>,
+    light: &PreparedLight,
+    side: Lit<'_>,
+    then: impl Fn(Slot<'_, R>, Vec3<R>, R) -> Option<R::Mask>,
+) -> Slots<R> {
+    let (light, mut found) = (Directional::new(light, side), Slots::NONE);
+    for (slot, this) in run.prefetching(2, run.tile.all_numbered()) {
+        let normal = slot.vector(NORMAL);
+        let cosine = light.cosine(normal);
+        slot.store(side.sum, light.added_to(slot.vector(side.sum), cosine, side).0);
+        if let Some(lanes) = then(slot, normal, cosine) {
+            found |= this.if_any(lanes);
+        }
+    }
+    found
+}
+
+/// A point light, whose N·L and falloff are in these slots.
+#[inline(always)]
 pub(super) fn add_point<R: Register>(
+    run: &Run<'_, R>,
+    light: &PreparedLight,
+    side: &Shading,
+    slots: Slots<R>,
+) {
+    if !slots.is_empty() {
+        entered!(run, light => add_point_to(run.tile, slots, light, Lit::new(run.state(), side)));
+    }
+}
+
+/// OpenGL has no cap on N·L, and neither has a unit normal. Their copies of the loops leave it out.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub(super) fn add_point_to<R: Register>(
+    tile: Tile<'_, R>,
+    slots: Slots<R>,
+    light: &PreparedLight,
+    side: Lit<'_>,
+) {
+    if R::IS_FALLBACK || side.cap == Some(1.0) {
+        add_terms(tile, slots, light, side);
+    } else {
+        add_terms(tile, slots, light, Lit { cap: None, ..side });
+    }
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn add_terms<R: Register>(
     tile: Tile<'_, R>,
     slots: Slots<R>,
     light: &PreparedLight,
@@ -86,7 +129,8 @@ pub(super) fn add_point<R: Register>(
     let diffuse = side.reflect::<R>(Term::Diffuse, light.diffuse).rgb();
     if light.shape.ambient {
         let ambient = side.reflect::<R>(Term::Ambient, light.ambient).rgb();
-        if !side.shading.ambient_is_apart {
+        let sum = side.shading.sums.ambient;
+        if sum == side.sum {
             for slot in tile.among(slots) {
                 let [cosine, falloff] = slot.load(COSINE);
                 let weight = side.lambert(side.turned(cosine), Some(falloff));
@@ -95,8 +139,6 @@ pub(super) fn add_point<R: Register>(
             }
             return;
         }
-        cold_path();
-        let sum = side.shading.sums.ambient;
         for slot in tile.among(slots) {
             slot.add(sum, ambient, slot.get(FALLOFF));
         }

@@ -3,39 +3,67 @@
 
 use core::hint::cold_path;
 
-use super::lit::Lit;
 use crate::math::Vec3;
 use crate::scene::{Highlight, Term};
 use crate::simd::Register;
+use crate::stages::lit::Lit;
 use crate::stages::planes::{
     ALONG_NORMAL, BLINN_SIGHT, DISTANCE_SQUARED, FALLOFF, GLINT, NORMAL, PHONG_SIGHT, POSITION,
-    Sums,
 };
-use crate::stages::reflectance::Color;
+use crate::stages::run::Run;
+use crate::stages::shading::Shading;
 use crate::stages::slots::Slots;
-use crate::stages::tile::Tile;
+use crate::stages::tile::{Plane, Tile};
 use crate::state::{PreparedLight, State};
 use crate::terms::diffuse::faded;
 use crate::terms::power::{self, Power};
 use crate::terms::ray::{Ray, exists};
 use crate::terms::specular::Cosine;
 
+/// Of a point light, in the slots that face it.
+#[inline(always)]
+pub(super) fn add_point<R: Register, const FRONT: bool>(
+    run: &Run<'_, R>,
+    light: &PreparedLight,
+    side: &Shading,
+    faced: Slots<R>,
+) {
+    if side.shines() && light.shines && !faced.is_empty() {
+        let shown = entered!(run, light => find_glints::<R, true>(run, light, Lit::of::<FRONT>(run.state(), side), faced));
+        add_glints::<R, FRONT>(run, light, side, shown);
+    }
+}
+
+/// Of a directional light, in the slots that its diffuse loop found.
+#[inline(always)]
+pub(super) fn add_directional<R: Register, const FRONT: bool>(
+    run: &Run<'_, R>,
+    light: &PreparedLight,
+    side: &Shading,
+    mut found: Slots<R>,
+) {
+    if side.has_sight && !found.is_empty() {
+        found = entered!(run, light => find_glints::<R, false>(run, light, Lit::of::<FRONT>(run.state(), side), found));
+    }
+    add_glints::<R, FRONT>(run, light, side, found);
+}
+
 /// Sets [`GLINT`] in the slots, and returns those that show one.
 #[cfg_attr(not(unoptimized), inline(always))]
-pub(super) fn find_glints<R: Register, const AT_POINT: bool>(
-    tile: Tile<'_, R>,
-    slots: Slots<R>,
-    state: &State,
+fn find_glints<R: Register, const AT_POINT: bool>(
+    run: &Run<'_, R>,
     light: &PreparedLight,
     side: Lit<'_>,
+    slots: Slots<R>,
 ) -> Slots<R> {
+    let tile = run.tile;
     match side.shading.highlight {
         Highlight::Phong => find::<R, AT_POINT>(tile, slots, light, side, Highlight::Phong, None),
         _ if !AT_POINT || side.shading.has_sight => {
             find::<R, AT_POINT>(tile, slots, light, side, Highlight::Blinn, None)
         }
         _ => {
-            let viewer = Vec3::uniform(state.viewer.as_array());
+            let viewer = Vec3::uniform(run.state().viewer.as_array());
             find::<R, AT_POINT>(tile, slots, light, side, Highlight::Blinn, Some(viewer))
         }
     }
@@ -83,33 +111,53 @@ fn find<R: Register, const AT_POINT: bool>(
 }
 
 /// Adds the highlight of the glints in these slots.
-#[cfg_attr(not(unoptimized), inline(always))]
-pub(super) fn add<R: Register>(
-    tile: Tile<'_, R>,
-    slots: Slots<R>,
-    state: &State,
+#[inline(always)]
+fn add_glints<R: Register, const FRONT: bool>(
+    run: &Run<'_, R>,
     light: &PreparedLight,
-    side: Lit<'_>,
+    side: &Shading,
+    slots: Slots<R>,
 ) {
-    let (power, sums) = (&side.side.power, side.shading.sums);
-    let color = side.reflect::<R>(Term::Specular, light.specular);
-    match power.usual() {
-        Some(power) if sums.highlight_alpha.is_none() && !R::IS_FALLBACK => {
-            raise(tile, slots, state, power, color, Sums { highlight_alpha: None, ..sums })
-        }
-        _ => raise(tile, slots, state, *power, color, sums),
+    if slots.is_empty() {
+        return;
     }
+    entered!(run, light => {
+        let (tile, side) = (run.tile, Lit::of::<FRONT>(run.state(), side));
+        match side.side.power.usual() {
+            Some(power) if side.shading.sums.highlight_alpha.is_none() && !R::IS_FALLBACK => {
+                raise(tile, slots, run.state(), light, side, power, None)
+            }
+            _ => raise_any(run, light, side.shading, slots),
+        }
+    })
 }
 
+#[inline(never)]
+fn raise_any<R: Register>(
+    run: &Run<'_, R>,
+    light: &PreparedLight,
+    side: &Shading,
+    slots: Slots<R>,
+) {
+    entered!(run, light => {
+        let side = Lit::new(run.state(), side);
+        raise(run.tile, slots, run.state(), light, side, side.side.power, side.shading.sums.highlight_alpha)
+    })
+}
+
+/// It also sums the highlight's alpha, if that has a plane.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn raise<R: Register>(
     tile: Tile<'_, R>,
     slots: Slots<R>,
     state: &State,
+    light: &PreparedLight,
+    side: Lit<'_>,
     power: Power,
-    color: Color<R>,
-    sums: Sums,
+    alpha: Option<Plane>,
 ) {
+    let (color, sum) =
+        (side.reflect::<R>(Term::Specular, light.specular), side.shading.sums.highlight);
     let rgb = color.rgb();
     for slot in tile.among(slots) {
         let [twice_base, falloff] = slot.load(GLINT);
@@ -122,8 +170,8 @@ fn raise<R: Register>(
             highlight = R::select(is_past_fit, general, highlight);
         }
         let weight = faded(highlight, Some(falloff));
-        slot.add(sums.highlight, rgb, weight);
-        if let Some(alpha) = sums.highlight_alpha {
+        slot.add(sum, rgb, weight);
+        if let Some(alpha) = alpha {
             cold_path();
             slot.set(alpha, color.alpha().mul_add(weight, slot.get(alpha)));
         }

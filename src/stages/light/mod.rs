@@ -3,23 +3,19 @@
 //! A short loop keeps its constants in registers, and the CPU runs many of its turns at once. Each loop
 //! also tells the next which slots are worth visiting. Leaving a slot out stands for adding zero to each
 //! lane, so a vertex gets the same bits whether or not its neighbours let that happen.
+//!
+//! This file only chooses loops, and enters no instruction set. That keeps each of them in a small
+//! function, which has little to set up.
 
 mod diffuse;
 mod highlight;
-mod lit;
 mod point;
 
-use core::hint::cold_path;
-
-use self::diffuse::Directional;
-use self::lit::Lit;
-use super::align_frame;
-use super::cull::Cull;
+use super::cull;
 use super::run::Run;
 use super::shading::Shading;
-use super::slots::Slots;
-use crate::simd::{Register, each};
-use crate::state::{PreparedLight, State};
+use crate::simd::Register;
+use crate::state::{Lights, PreparedLight};
 
 /// What a plan lights.
 #[derive(Clone, Copy, Default)]
@@ -27,8 +23,6 @@ pub(crate) struct Lighting {
     /// The front and the back, or one side twice.
     pub(crate) sides: [Shading; 2],
     pub(crate) is_two_sided: bool,
-    /// So many of the first lights have been added already.
-    pub(crate) early_lights: u8,
 }
 
 impl Lighting {
@@ -39,79 +33,73 @@ impl Lighting {
     }
 }
 
-/// Most calls light only the front. Their copies know where its sum is, and whether N·L has a cap.
-#[inline(always)]
+#[inline(never)]
 pub(crate) fn light<R: Register>(run: &Run<'_, R>, lighting: &Lighting) {
     if R::IS_FALLBACK || lighting.sides[1].is_back {
-        entered!({
-            let both = each!(side < 2 => Lit::new(run.state(), &lighting.sides[side]));
-            add_all(run, lighting, &both[..1 + usize::from(lighting.is_two_sided)])
-        });
-    } else if run.state().diffuse_cap == 1.0 {
-        entered!(add_all(run, lighting, &[Lit::front(run.state(), &lighting.sides[0], true)]));
+        add_all::<R, false>(run, lighting);
     } else {
-        entered!(add_all(run, lighting, &[Lit::front(run.state(), &lighting.sides[0], false)]));
+        add_all::<R, true>(run, lighting);
     }
 }
 
-#[cfg_attr(not(unoptimized), inline(always))]
-fn add_all<R: Register>(run: &Run<'_, R>, lighting: &Lighting, sides: &[Lit<'_>]) {
-    align_frame();
-    let (tile, state) = (run.tile, run.state());
-    if let Some(back) = sides.get(1) {
-        tile.fill(back.sum, back.shading.unlit.rgb(state, back.side).0);
+/// Most calls light only the `FRONT`, and each loop has a copy for them.
+#[inline(never)]
+fn add_all<R: Register, const FRONT: bool>(run: &Run<'_, R>, lighting: &Lighting) {
+    let sides = &lighting.sides[..1 + usize::from(!FRONT && lighting.is_two_sided)];
+    for side in sides.iter().filter(|side| side.has_sums_apart) {
+        entered!(run, side => clear(run, side));
     }
-    for &side in sides {
-        side.clear(tile);
+    let lights = &run.state().lights;
+    if !lights.spheres.is_empty() {
+        return add_reaching::<R, FRONT>(run, lights, sides);
     }
-    let (mut left, mut cull) = (&state.lights.each[lighting.early_lights.into()..], None);
-    loop {
-        if !state.lights.spheres.is_empty() {
-            cold_path();
-            left = Cull::skip(&mut cull, &run.tile, &state.lights, left);
-        }
-        let Some(light) = left.split_off_first() else { break };
-        add(run, state, sides, light);
+    for light in &lights.each[sides[0].early_lights.into()..] {
+        add::<R, FRONT>(run, light, sides);
     }
 }
 
-/// Adds one light to each side.
-#[cfg_attr(not(unoptimized), inline(always))]
-fn add<R: Register>(run: &Run<'_, R>, state: &State, sides: &[Lit<'_>], light: &PreparedLight) {
-    let (tile, is_point) = (run.tile, light.shape.at_point);
-    let (reached, faced) =
-        if is_point { point::reach(run, sides, light) } else { (tile.every(), [Slots::NONE; 2]) };
-    if reached.is_empty() {
-        return;
+/// Leaves out the lights that do not reach the tile.
+#[inline(never)]
+fn add_reaching<R: Register, const FRONT: bool>(
+    run: &Run<'_, R>,
+    lights: &Lights,
+    sides: &[Shading],
+) {
+    for light in cull::reaching(&run.tile, lights, sides[0].early_lights.into()) {
+        add::<R, FRONT>(run, light, sides);
     }
-    for &side in sides {
-        let shines = side.shading.shines() && light.shines;
-        let shown = if is_point {
-            let faced = reached & if side.is_back { faced[1] } else { faced[0] };
-            diffuse::add_point(
-                tile,
-                if light.shape.ambient { reached } else { faced },
-                light,
-                side,
-            );
-            if !shines {
-                continue;
-            }
-            highlight::find_glints::<R, true>(tile, faced, state, light, side)
-        } else {
-            let directional = Directional::new(light, side);
-            if shines && side.shading.has_sight {
-                let faced = directional.add_and_aim(run);
-                highlight::find_glints::<R, false>(tile, faced, state, light, side)
-            } else if shines && light.has_axis {
-                directional.add_and_find_glints(run, &light.axis)
-            } else {
-                directional.add(run);
-                continue;
-            }
-        };
-        if !shown.is_empty() {
-            highlight::add(tile, shown, state, light, side);
+}
+
+#[inline(always)]
+fn add<R: Register, const FRONT: bool>(run: &Run<'_, R>, light: &PreparedLight, sides: &[Shading]) {
+    if FRONT && light.is_plain_point {
+        let faced = point::add_to_front(run, light, &sides[0]);
+        highlight::add_point::<R, FRONT>(run, light, &sides[0], faced);
+    } else if light.shape.at_point {
+        let reached = point::reach(run, light, sides);
+        for side in sides {
+            diffuse::add_point(run, light, side, reached.lit(light, side.is_back));
+            highlight::add_point::<R, FRONT>(run, light, side, reached.faced(side.is_back));
         }
+    } else {
+        for side in sides {
+            let found = diffuse::add_directional::<R, FRONT>(run, light, side);
+            highlight::add_directional::<R, FRONT>(run, light, side, found);
+        }
+    }
+}
+
+/// Clears the sums that are apart.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn clear<R: Register>(run: &Run<'_, R>, &Shading { sums, .. }: &Shading) {
+    let (tile, zero) = (run.tile, R::splat(0.0));
+    if sums.highlight != sums.lit {
+        tile.fill(sums.highlight, [zero; 3]);
+    }
+    if sums.ambient != sums.lit && sums.ambient != sums.highlight {
+        tile.fill(sums.ambient, [zero; 3]);
+    }
+    if let Some(alpha) = sums.highlight_alpha {
+        tile.fill(alpha, [zero]);
     }
 }

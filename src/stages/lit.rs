@@ -1,14 +1,12 @@
 //! One side, while lights are added to it.
 
-use core::hint::cold_path;
-
+use super::planes::LIT;
+use super::reflectance::Color;
+use super::shading::Shading;
+use super::tile::Plane;
 use crate::math::Vec3;
 use crate::scene::Term;
 use crate::simd::{Quad, Register, each};
-use crate::stages::planes::LIT;
-use crate::stages::reflectance::Color;
-use crate::stages::shading::Shading;
-use crate::stages::tile::{Plane, Tile};
 use crate::state::{Side, State};
 use crate::terms::diffuse::lambert;
 
@@ -20,7 +18,7 @@ pub(super) struct Lit<'a> {
     /// The first plane of its main sum.
     pub(super) sum: Plane,
     /// Where N·L stops.
-    cap: Option<f32>,
+    pub(super) cap: Option<f32>,
 }
 
 impl<'a> Lit<'a> {
@@ -36,26 +34,17 @@ impl<'a> Lit<'a> {
         }
     }
 
-    /// The same for a call that lights only the front, with less left to find out.
+    /// The same for the front, with less left to find out.
     #[inline(always)]
-    pub(super) fn front(state: &'a State, shading: &'a Shading, has_cap: bool) -> Self {
-        Self { side: &state.front, shading, is_back: false, sum: LIT, cap: has_cap.then_some(1.0) }
+    pub(super) fn front(state: &'a State, shading: &'a Shading) -> Self {
+        let cap = Some(state.diffuse_cap);
+        Self { side: &state.front, shading, is_back: false, sum: LIT, cap }
     }
 
-    /// Clears the sums that are apart.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn clear<R: Register>(self, tile: Tile<'_, R>) {
-        let (shading, zero) = (self.shading, R::splat(0.0));
-        if shading.highlight_is_apart {
-            tile.fill(shading.sums.highlight, [zero; 3]);
-            if let Some(alpha) = shading.sums.highlight_alpha {
-                cold_path();
-                tile.fill(alpha, [zero]);
-            }
-        }
-        if shading.ambient_is_apart {
-            tile.fill(shading.sums.ambient, [zero; 3]);
-        }
+    /// One of those two.
+    #[inline(always)]
+    pub(super) fn of<const FRONT: bool>(state: &'a State, shading: &'a Shading) -> Self {
+        if FRONT { Self::front(state, shading) } else { Self::new(state, shading) }
     }
 
     /// A light's colour for a term, times the material's.
