@@ -3,7 +3,8 @@
 use glam::{Mat4, vec3};
 use vertexlight::reference::Vertex;
 use vertexlight::{
-    Attenuation, Format, Input, Light, Material, Normals, Output, Shader, Vertices, Viewer,
+    Attenuation, ColorSource, Format, Input, Light, Material, Normals, Output, Shader, Term,
+    Vertices, Viewer,
 };
 use vertexlight_testkit::{Case, Engine, backends, checks};
 
@@ -13,10 +14,14 @@ const LEN: usize = 301;
 /// Each usual state, with vertex colours and without.
 fn cases() -> Vec<Case> {
     let sun = |i: usize| Light::directional_from([1.0 - i as f32, 0.5, 1.0], [0.3, 0.2, 0.1]);
-    let lamp = Light::point([0.0, 1.0, 2.0], [0.4; 3], Attenuation::NONE);
+    let lamp = Light::point([0.0, 1.0, 2.0], [0.4; 3], Attenuation::NONE).with_ambient([0.05; 3]);
     let (diffuse, specular) = ([0.9, 0.5, 0.7], [0.5; 3]);
     let materials = [
         Material::lambert(diffuse),
+        // As Direct3D's defaults have it, the vertex colour leaves the ambient light alone.
+        Material::lambert(diffuse).with_source(Term::Diffuse, ColorSource::Colors),
+        Material::blinn_phong(diffuse, specular, 9.0)
+            .with_source(Term::Diffuse, ColorSource::Colors),
         Material::blinn_phong(diffuse, specular, 9.0),
         Material::phong(diffuse, specular, 9.0),
     ];

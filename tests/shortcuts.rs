@@ -1,7 +1,7 @@
 //! Shortcuts keep the bound where their errors add up, and culling changes no bit.
 
 use vertexlight::reference::Vertex;
-use vertexlight::{Attenuation, ColorSource, Light, Material, Normals, Term, Viewer};
+use vertexlight::{Attenuation, ColorSource, Light, Material, Normals, Term, Viewer, opengl};
 use vertexlight_testkit::{Case, Engine, checks};
 
 const WHITE: [f32; 3] = [1.0; 3];
@@ -66,6 +66,30 @@ fn every_shininess_up_to_the_thousands() {
         worst.iter_mut().zip(errors).for_each(|(worst, error)| *worst = worst.max(error));
     }
     println!("the worst errors, as fractions of the bound: {worst:.3?}");
+}
+
+/// A cone and a highlight may each have a fit, and their errors add up.
+#[test]
+fn every_cone_exponent_times_a_highlight() {
+    let mut worst = vec![0.0_f64; Engine::backends().len()];
+    let exponents = (0..60).map(|step| 0.3 * 1.108_f32.powi(step)).chain([1.0, 2.0, 3.0, 24.99]);
+    for exponent in exponents {
+        let spot = opengl::Light {
+            position: [0.0, 0.0, 3.0, 1.0],
+            spot_exponent: exponent,
+            spot_cutoff_half_degrees: 90.0,
+            ..opengl::Light::LIGHT0
+        };
+        // From the axis to nearly a right angle. Each normal points a little to one side of the light.
+        let vertex = |i: usize| {
+            let off_axis = 1.57 * (i as f32 / 600.0).powi(2);
+            let tilt = 0.04 * (i % 5) as f32 - off_axis;
+            Vertex::new([3.0 * off_axis.tan(), 0.0, 0.0], [tilt.sin(), 0.0, tilt.cos()])
+        };
+        let errors = highlights(&[spot.into()], 30.0, &Vec::from_iter((0..600).map(vertex)));
+        worst.iter_mut().zip(errors).for_each(|(worst, error)| *worst = worst.max(error));
+    }
+    println!("the worst errors under a cone, as fractions of the bound: {worst:.3?}");
 }
 
 /// Random scenes are seldom plain enough for this.

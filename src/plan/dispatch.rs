@@ -6,7 +6,7 @@ use super::step::{Destination, Number, Plan, Rare, Step, Value};
 use crate::math::matrix::{IDENTITY, Matrix4};
 use crate::scene::ClipSummary;
 use crate::simd::{Lanes, Portable, Register};
-use crate::stages::run::{PLANNED, Run};
+use crate::stages::run::{Planned, Run};
 use crate::stages::store::Channel;
 use crate::stages::{
     channels, clip, fetch, finish, geometry, light, load, mix, one_pass, prepare, store,
@@ -51,6 +51,7 @@ pub(super) fn take_steps<R: Register>(
             Step::Settle { color, to } => finish::floats(run, color, to),
             Step::Fetch { from, to, channels } => fetch::fetch(run, from, to, channels.into()),
             Step::Clip(ref outputs) => summary = clip::clip(run, outputs),
+            Step::Fog { from, to } => geometry::fog(run, from, to, matrices.positions),
             Step::Rare(ref step) => take_rare_step(run, plan, matrices, step),
         }
     }
@@ -76,10 +77,6 @@ fn take_rare_step<R: Register>(
             geometry::project(tile, from, to, matrix)
         }
         Rare::Divide { from, to } => geometry::divide(tile, from, to),
-        Rare::Fog { from, to } => {
-            let fog = run.state().fog.as_ref().expect(PLANNED);
-            geometry::fog(tile, from, to, matrices.positions, fog)
-        }
         Rare::EyeNormals { from, to } => {
             geometry::eye_normals(tile, [from, to], matrices.normals, matrices.normalizes)
         }
@@ -122,7 +119,7 @@ impl Number {
             Self::Zero => 0.0,
             Self::One => 1.0,
             Self::Alpha { is_back, settles } => {
-                let state = state.expect(PLANNED);
+                let state = state.planned();
                 let alpha = state.side(is_back).paint(Paint::Diffuse).as_array()[3];
                 let [settled, ..]: [f32; 4] = cast(settle(Portable::splat(alpha), state.limits));
                 if settles { settled } else { alpha }

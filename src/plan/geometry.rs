@@ -37,7 +37,7 @@ impl Planner<'_> {
             let from = self.fetch_positions(from);
             if wanted.has(Fog) {
                 let to = self.take(1);
-                self.push(Rare::Fog { from, to });
+                self.push(Step::Fog { from, to });
                 self.fog = Some(to);
             }
         }

@@ -36,6 +36,7 @@ pub(super) struct Plan {
 pub(super) enum Step {
     Fetch { from: Stream, to: Plane, channels: u8 },
     Clip(ClipOutputs),
+    Fog { from: Positions, to: Plane },
     Load(Loading),
     Prepare(Preparing),
     Light,
@@ -51,7 +52,6 @@ pub(super) enum Rare {
     Unpack { plane: Plane, is_bgra: bool },
     Project { from: Positions, to: Plane, into: Destination },
     Divide { from: Plane, to: Plane },
-    Fog { from: Positions, to: Plane },
     EyeNormals { from: Plane, to: Plane },
     Harmonics { to: Plane, is_back: bool },
     Tint { is_back: bool, planes: Option<Plane> },

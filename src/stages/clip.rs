@@ -3,7 +3,7 @@
 use bytemuck::cast;
 
 use super::geometry::{Positions, written_position};
-use super::run::{PLANNED, Run};
+use super::run::{Planned, Run};
 use super::tile::{Plane, Slot};
 use crate::scene::ClipSummary;
 use crate::simd::Register;
@@ -82,7 +82,7 @@ pub(crate) fn clip<R: Register>(run: &Run<'_, R>, outputs: &ClipOutputs) -> Clip
 fn clip_in<R: Register>(run: &Run<'_, R>, outputs: ClipOutputs, is_full: bool) -> ClipSummary {
     let ClipOutputs { from, clip, window, has_codes, summary } = outputs;
     super::align_frame();
-    let projection = run.state().clip.as_ref().expect(PLANNED);
+    let projection = run.state().clip.as_ref().planned();
     let to_clip = clip.writer(run, Stream::ClipPositions, is_full);
     let to_window = window.writer(run, Stream::WindowPositions, is_full);
     let to_codes = has_codes.then(
@@ -91,7 +91,7 @@ fn clip_in<R: Register>(run: &Run<'_, R>, outputs: ClipOutputs, is_full: bool) -
     );
     let window = (window != Sink::Nowhere).then(
         #[inline(always)]
-        || projection.window.as_ref().expect(PLANNED),
+        || projection.window.as_ref().planned(),
     );
     let (mut all, mut any) = (R::splat_bits(ClipSummary::EMPTY.all.into()), R::splat(0.0));
     let space = projection.space();

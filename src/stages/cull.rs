@@ -4,9 +4,7 @@
 //! Rounding needs no margin: the distance to the box goes through the same steps as that to a
 //! vertex, each of them monotonic, so it cannot come out the greater.
 
-use core::iter::from_fn;
 use core::mem::replace;
-use core::num::NonZeroU64;
 
 use bytemuck::{cast_slice, pod_read_unaligned};
 
@@ -22,23 +20,23 @@ const LIGHTS_AT_ONCE: usize = u64::BITS as usize;
 /// The least and the greatest corner of a box.
 type Bounds = [[f32; 3]; 2];
 
-/// The lights from the `first` on that may reach the tile.
-#[inline(always)]
-pub(super) fn reaching<'a, R: Register>(
+/// Gives `add` each light from the `first` on that may reach the tile.
+#[inline(never)]
+pub(super) fn for_each_reaching<R: Register>(
     tile: &Tile<'_, R>,
-    lights: &'a Lights,
+    lights: &Lights,
     first: usize,
-) -> impl Iterator<Item = &'a PreparedLight> {
+    add: &dyn Fn(&PreparedLight),
+) {
     let (bounds, spheres) = (bounds(tile), lights.spheres.chunks(LIGHTS_AT_ONCE / MAX_LANES));
     let mut wanted = u64::MAX << first;
-    lights.each.chunks(LIGHTS_AT_ONCE).zip(spheres).flat_map(move |(lights, spheres)| {
+    for (lights, spheres) in lights.each.chunks(LIGHTS_AT_ONCE).zip(spheres) {
         let mut near = touching::<R>(spheres, &bounds) & replace(&mut wanted, u64::MAX);
-        from_fn(move || {
-            let light = lights.get(NonZeroU64::new(near)?.trailing_zeros() as usize);
+        while let Some(light) = lights.get(near.trailing_zeros() as usize) {
+            add(light);
             near &= near - 1;
-            light
-        })
-    })
+        }
+    }
 }
 
 /// The box around a tile's positions. NaN coordinates, which no range reaches, are left out.

@@ -1,6 +1,7 @@
 //! The diffuse term of a directional light, which is short enough to be summed in registers.
 
 use super::lit::Lit;
+use super::run::Planned;
 use crate::math::Vec3;
 use crate::scene::Term;
 use crate::simd::{Register, each};
@@ -42,7 +43,7 @@ pub(super) struct EarlyLights<R> {
 impl<R: Register> EarlyLights<R> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn new(state: &State, side: Lit<'_>, count: u8) -> Self {
-        let lights = &state.lights.each[..count.into()];
+        let lights = state.lights.each.get(..count.into()).planned();
         let each = each!(i < EARLY_LIGHTS => match lights.get(i) {
             Some(light) => Some(Directional::new(light, side)),
             None => None,

@@ -1,6 +1,6 @@
 //! From each format to planes of floats.
 
-use super::run::{PLANNED, Run};
+use super::run::{Planned, Run, unplanned};
 use super::tile::{Plane, Tile};
 use crate::math::Vec3;
 use crate::simd::{Register, each};
@@ -11,11 +11,9 @@ use crate::streams::Format;
 /// packed in one plane.
 #[inline(never)]
 pub(crate) fn fetch<R: Register>(run: &Run<'_, R>, from: Stream, to: Plane, channels: usize) {
-    let view = run.streams.call().view(from).expect(PLANNED);
-    if let Some(value) = view.constant_value() {
-        return super::channels::fill(&run.tile, to, &value[..channels]);
-    } else if view.planes().is_some() {
-        return (0..channels).for_each(|plane| words(run, from, plane, to.plus(plane)));
+    let view = run.streams.call().view(from).planned();
+    if !view.is_interleaved() {
+        return fetch_floats_apart(run, from, to, channels);
     }
     match view.format() {
         Format::F32x4 | Format::Homogeneous if channels == 4 => {
@@ -28,7 +26,16 @@ pub(crate) fn fetch<R: Register>(run: &Run<'_, R>, from: Stream, to: Plane, chan
         Format::Snorm8x3 => snorm8(run, from, to),
         Format::Snorm16x3 => int16::<R, true>(run, from, to),
         Format::Sint16x3 => int16::<R, false>(run, from, to),
-        Format::U8 => unreachable!("it is for outputs only"),
+        Format::U8 => unplanned(),
+    }
+}
+
+/// From planes, or from a constant.
+#[inline(never)]
+fn fetch_floats_apart<R: Register>(run: &Run<'_, R>, from: Stream, to: Plane, channels: usize) {
+    match run.streams.call().view(from).planned().constant_value() {
+        Some(value) => super::channels::fill(&run.tile, to, &value[..channels]),
+        None => (0..channels).for_each(|plane| words(run, from, plane, to.plus(plane))),
     }
 }
 
@@ -44,7 +51,7 @@ fn floats<R: Register, const N: usize, const BYTES: usize, const ROW: usize>(
     plane: usize,
     to: Plane,
 ) {
-    entered!({
+    entered!(run, from => {
         run.read::<BYTES, ROW>(
             from,
             plane,
@@ -111,13 +118,13 @@ impl Byte {
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn snorm8<R: Register>(run: &Run<'_, R>, from: Stream, to: Plane) {
-    entered!({
+    entered!(run, from => {
         run.read::<3, 4>(
             from,
             0,
             #[inline(always)]
             |slot, [word, ..]| {
-                slot.store(to, each!(axis < 3 => snorm::<R, 8>(signed(word, 8, axis))));
+                slot.store(to, each!(axis < 3 => snorm::<R, 8>(at_top(word, 8, axis))));
             },
         );
     });
@@ -125,33 +132,36 @@ fn snorm8<R: Register>(run: &Run<'_, R>, from: Stream, to: Plane) {
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn int16<R: Register, const IS_SNORM: bool>(run: &Run<'_, R>, from: Stream, to: Plane) {
-    entered!({
+    entered!(run, from => {
         run.read::<6, 8>(
             from,
             0,
             #[inline(always)]
             |slot, words| {
-                let values = each!(axis < 3 => signed(words[axis / 2], 16, axis % 2));
+                let [x, y, z] = each!(axis < 3 => at_top(words[axis / 2], 16, axis % 2));
                 slot.store(
                     to,
-                    if IS_SNORM { each!(axis < 3 => snorm::<R, 16>(values[axis])) } else { values },
+                    each!(axis < 3 => match [x, y, z][axis] {
+                        top if IS_SNORM => snorm::<R, 16>(top),
+                        top => top.shift_right(16).int_to_float(),
+                    }),
                 );
             },
         );
     });
 }
 
-/// The `index`th signed integer of `bits` bits in the word.
+/// The `index`th integer of `bits` bits in the word, moved to its top.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn signed<R: Register>(word: R, bits: u32, index: usize) -> R {
-    word.shift_left(32 - bits * (index as u32 + 1)).shift_right(32 - bits).int_to_float()
+fn at_top<R: Register>(word: R, bits: u32, index: usize) -> R {
+    word.shift_left(32 - bits * (index as u32 + 1)) & R::splat_bits(u32::MAX << (32 - bits))
 }
 
-/// It has the same bits as the integer divided by the largest, which is one less than `2ⁿ`. That
-/// quotient is `value / 2ⁿ`, which is exact, and a small correction.
+/// Of the signed integer that is at the `top` of each lane. It has the same bits as that divided by the largest,
+/// which is one less than `2ⁿ`. That quotient is `value / 2ⁿ`, which is exact, and a small correction.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn snorm<R: Register, const BITS: u32>(value: R) -> R {
-    let power = (1 << (BITS - 1)) as f32;
-    let correction = value * R::splat(1.0 / (power * (power - 1.0)));
-    value.mul_add(R::splat(1.0 / power), correction).max(R::splat(-1.0))
+fn snorm<R: Register, const BITS: u32>(top: R) -> R {
+    let (value, largest) = (top.int_to_float(), ((1 << (BITS - 1)) - 1) as f32);
+    let scale = 1.0 / (1_u32 << 31) as f32;
+    value.mul_add(R::splat(scale), value * R::splat(scale / largest)).max(R::splat(-1.0))
 }

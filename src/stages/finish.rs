@@ -3,7 +3,7 @@
 use super::align_frame;
 use super::fetch::ByteOrder;
 use super::planes::WORD;
-use super::run::{PLANNED, Run};
+use super::run::{Planned, Run};
 use super::shading::{Packing, Shading};
 use super::tile::{Plane, Slot};
 use crate::math::Vec3;
@@ -42,7 +42,7 @@ fn pack_as<R: Register>(
         };
     }
     if is_direct {
-        let to = run.streams.output_arrays::<1>(stream).expect(PLANNED);
+        let to = run.streams.output_arrays::<1>(stream).planned();
         for (slot, group) in run.prefetching(2, run.groups()) {
             to.write(group, [packed!(slot)]);
         }
@@ -143,7 +143,7 @@ pub(crate) fn floats<R: Register>(run: &Run<'_, R>, color: Plane, to: Option<Str
     entered!(run, color => {
         let limits = run.state().limits;
         if let Some(stream) = to {
-            let planes = run.streams.output_arrays::<3>(stream).expect(PLANNED);
+            let planes = run.streams.output_arrays::<3>(stream).planned();
             for (slot, group) in run.groups() {
                 planes.write(group, each!(i < 3 => settle(slot.channel(color, i), limits)));
             }

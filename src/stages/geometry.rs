@@ -2,12 +2,11 @@
 
 use core::hint::cold_path;
 
-use bytemuck::cast;
-
+use super::run::{Planned, Run};
 use super::tile::{Plane, Slot, Tile};
 use crate::math::Vec3;
 use crate::math::matrix::{IDENTITY, Matrix4};
-use crate::simd::{Quad, Register, each};
+use crate::simd::{Register, each};
 use crate::streams::{Exclusive, Planes, Shared};
 use crate::terms::fog::FogConstants;
 use crate::terms::transform::{self, Pattern};
@@ -129,27 +128,35 @@ pub(crate) fn divide<R: Register>(tile: &Tile<'_, R>, from: Plane, to: Plane) {
 }
 
 /// The fog factor, for positions that `matrix` takes to eye space.
+#[inline(never)]
+pub(crate) fn fog<R: Register>(run: &Run<'_, R>, from: Positions, to: Plane, matrix: &Matrix4) {
+    let (tile, fog) = (&run.tile, run.state().fog.as_ref().planned());
+    let divides = from.has_w || !matrix.iter().map(|column| column[3]).eq(IDENTITY[3]);
+    if !divides && fog.is_linear_by_depth() && !R::IS_FALLBACK {
+        entered!(tile, matrix => find_fog(tile, from, to, matrix, fog.as_linear_by_depth(), false));
+    } else {
+        entered!(tile, matrix => find_fog(tile, from, to, matrix, *fog, divides));
+    }
+}
+
 #[cfg_attr(not(unoptimized), inline(always))]
-pub(crate) fn fog<R: Register>(
+fn find_fog<R: Register>(
     tile: &Tile<'_, R>,
     from: Positions,
     to: Plane,
-    matrix: &Matrix4,
-    fog: &FogConstants,
+    &matrix: &Matrix4,
+    fog: FogConstants,
+    divides: bool,
 ) {
-    entered!({
-        let divides =
-            from.has_w || Quad::transpose(cast(*matrix))[3] != Quad::from_array(IDENTITY[3]);
-        for slot in tile.all() {
-            let eye = if divides || fog.by_distance {
-                let [x, y, z, w] = written_position(from.of(slot), matrix);
-                if divides { transform::divide(Vec3([x, y, z]), w) } else { Vec3([x, y, z]) }
-            } else {
-                Vec3([transform::projective(slot.vector(from.x), None, matrix, 2); 3])
-            };
-            let depth = eye.0[2] & R::splat_bits(!(1 << 31));
-            let c = if fog.by_distance { eye.dot(eye).sqrt() } else { depth };
-            slot.set(to, fog.factor(c.min(R::splat(f32::MAX))));
-        }
-    });
+    for slot in tile.all() {
+        let eye = if divides || fog.by_distance {
+            let [x, y, z, w] = written_position(from.of(slot), &matrix);
+            if divides { transform::divide(Vec3([x, y, z]), w) } else { Vec3([x, y, z]) }
+        } else {
+            Vec3([transform::projective(slot.vector(from.x), None, &matrix, 2); 3])
+        };
+        let depth = eye.0[2] & R::splat_bits(!(1 << 31));
+        let c = if fog.by_distance { eye.dot(eye).sqrt() } else { depth };
+        slot.set(to, fog.factor(c.min(R::splat(f32::MAX))));
+    }
 }

@@ -18,7 +18,7 @@ pub(super) struct Lit<'a> {
     /// The first plane of its main sum.
     pub(super) sum: Plane,
     /// Where N·L stops.
-    pub(super) cap: Option<f32>,
+    cap: Option<f32>,
 }
 
 impl<'a> Lit<'a> {
@@ -45,6 +45,12 @@ impl<'a> Lit<'a> {
     #[inline(always)]
     pub(super) fn of<const FRONT: bool>(state: &'a State, shading: &'a Shading) -> Self {
         if FRONT { Self::front(state, shading) } else { Self::new(state, shading) }
+    }
+
+    /// Itself, if N·L has no cap. That is so under OpenGL and for unit normals, and a loop can then leave it out.
+    #[inline(always)]
+    pub(super) fn uncapped(self) -> Option<Self> {
+        (self.cap != Some(1.0)).then_some(Self { cap: None, ..self })
     }
 
     /// A light's colour for a term, times the material's.

@@ -1,7 +1,7 @@
 //! Float vectors, read where they lie and brought into the model's frame.
 
 use super::planes::{POSITION, WORD};
-use super::run::{PLANNED, Run};
+use super::run::{Planned, Run};
 use super::tile::{Plane, Slot};
 use crate::math::Vec3;
 use crate::simd::{Quad, Register};
@@ -20,7 +20,7 @@ pub(crate) enum Source {
 }
 
 /// What a plan has [`load`] do.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Loading {
     pub(crate) stream: Stream,
     pub(crate) from: Source,
@@ -32,7 +32,14 @@ pub(crate) struct Loading {
 /// Puts a stream's vectors in three planes.
 #[inline(never)]
 pub(crate) fn load<R: Register>(run: &Run<'_, R>, loading: &Loading) {
+    const USUAL: Loading = Loading {
+        stream: Stream::Positions,
+        from: Source::Rows { have_colors: false },
+        to: POSITION,
+        pattern: None,
+    };
     match loading.pattern {
+        None if !R::IS_FALLBACK && *loading == USUAL => entered!(load_through(run, &USUAL, None)),
         None => entered!(run, loading => load_through(run, loading, None)),
         Some(Pattern::Diagonal) => {
             entered!(run, loading => load_through(run, loading, Some(Pattern::Diagonal)))
@@ -77,9 +84,9 @@ pub(super) fn read<R: Register>(
     match source {
         Source::Rows { have_colors } => {
             let mut last_row = Quad::ZERO;
-            let rows = streams.rows(stream, &mut last_row).expect(PLANNED);
-            for group in run.prefetching(shares, streams.groups()) {
-                let (slot, [x, y, z, word]) = (tile.holding(group), rows.read(group));
+            let rows = streams.rows(stream, &mut last_row).planned();
+            for (slot, group) in run.prefetching(shares, run.groups()) {
+                let [x, y, z, word] = rows.read(group);
                 if have_colors {
                     slot.set(WORD, word);
                 }
@@ -87,13 +94,13 @@ pub(super) fn read<R: Register>(
             }
         }
         Source::Planes => {
-            let vectors = streams.planes(stream).expect(PLANNED);
+            let vectors = streams.planes(stream).planned();
             let mut positions = None;
             if with_positions {
-                positions = Some(streams.planes(Stream::Positions).expect(PLANNED));
+                positions = Some(streams.planes(Stream::Positions).planned());
             }
-            for group in streams.groups() {
-                let (slot, vector) = (tile.holding(group), Vec3(vectors.read(group)));
+            for (slot, group) in run.groups() {
+                let vector = Vec3(vectors.read(group));
                 if let Some(positions) = &positions {
                     slot.store(POSITION, positions.read(group));
                 }

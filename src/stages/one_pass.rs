@@ -5,7 +5,8 @@ use super::align_frame;
 use super::early::EarlyLights;
 use super::finish::Packer;
 use super::lit::Lit;
-use super::run::{PLANNED, Run};
+use super::prepare::normalized;
+use super::run::{Planned, Run, unplanned};
 use super::shading::{Packing, Shading};
 use crate::math::Vec3;
 use crate::simd::{Quad, Register};
@@ -28,7 +29,7 @@ pub(crate) fn light_and_pack<R: Register>(run: &Run<'_, R>, pass: &OnePass, shad
             match (shading.early_lights, pass.packing.is_tinted) {
                 $(($lights, false) if !R::IS_FALLBACK => entered!(run, shading => light_as(run, pass, shading, $lights, false)),
                 ($lights, true) if !R::IS_FALLBACK => entered!(run, shading => light_as(run, pass, shading, $lights, true)),)*
-                _ => unreachable!("{PLANNED}"),
+                _ => unplanned(),
             }
         };
     }
@@ -48,13 +49,13 @@ fn light_as<R: Register>(
     let side = Lit::front(state, shading);
     let lights = EarlyLights::new(state, side, lights);
     let packer = Packer::new(state, side.side, packing, is_tinted.then_some(shading));
-    let rows = streams.rows(Stream::Normals, &mut last_row).expect(PLANNED);
-    let colors = streams.output_arrays::<1>(Stream::Output).expect(PLANNED);
+    let rows = streams.rows(Stream::Normals, &mut last_row).planned();
+    let colors = streams.output_arrays::<1>(Stream::Output).planned();
     let normalizing = if normalizes { Normalizing::Roughly } else { Normalizing::No };
     for group in streams.groups() {
         let [x, y, z, tint] = rows.read(group);
         rows.ask_ahead(group);
-        let sum = lights.sum(super::prepare::normalized(Vec3([x, y, z]), normalizing), side);
+        let sum = lights.sum(normalized(Vec3([x, y, z]), normalizing), side);
         colors.write(group, [packer.pack(sum, tint, None)]);
     }
 }

@@ -8,7 +8,7 @@ use super::early::EarlyLights;
 use super::lit::Lit;
 use super::load::{Source, read};
 use super::planes::{BLINN_SIGHT, NORMAL, PHONG_SIGHT, POSITION};
-use super::run::Run;
+use super::run::{Run, unplanned};
 use super::shading::Shading;
 use crate::math::Vec3;
 use crate::simd::Register;
@@ -150,9 +150,9 @@ fn prepare_as<R: Register>(
         (Way::Rows, Source::Rows { have_colors }) => Source::Rows { have_colors },
         (Way::Planes, _) => Source::Planes,
         (Way::Tile, Source::Tile(planes)) => Source::Tile(planes),
-        _ => unreachable!("its copy is for its source"),
+        _ => unplanned(),
     };
-    if early_lights > 1 || work.has_local_viewer {
+    if early_lights > 0 || work.has_local_viewer {
         align_frame();
     }
     let state = run.state();
@@ -168,7 +168,7 @@ fn prepare_as<R: Register>(
         Stream::Normals,
         source,
         work.with_positions,
-        2,
+        if early_lights > 0 { 2 } else { 1 },
         #[inline(always)]
         |slot, raw_normal| {
             let to_viewer =

@@ -8,8 +8,24 @@ use crate::state::State;
 use crate::stream::Stream;
 use crate::streams::{Call, Group, Portion, Shared, Strip, Upcoming, Writer, prefetch};
 
-/// Why what a stage looks for is there.
-pub(crate) const PLANNED: &str = "the plan was made for this call and this state";
+/// What a stage looks for is there, since the plan was made for this call and this state.
+pub(crate) trait Planned<T> {
+    /// `expect`, in a fraction of the code.
+    fn planned(self) -> T;
+}
+
+impl<T> Planned<T> for Option<T> {
+    #[inline(always)]
+    fn planned(self) -> T {
+        if let Some(value) = self { value } else { unplanned() }
+    }
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn unplanned() -> ! {
+    unreachable!("the plan does not suit this call and this state")
+}
 
 /// Some vertices of a call, and the tile that holds them.
 pub(crate) struct Run<'a, R> {
@@ -35,7 +51,7 @@ impl<'a, R: Register> Run<'a, R> {
 
     #[inline(always)]
     pub(crate) fn state(&self) -> &'a State {
-        self.state.expect(PLANNED)
+        self.state.planned()
     }
 
     /// Whether the vertices fill a register.
@@ -44,10 +60,17 @@ impl<'a, R: Register> Run<'a, R> {
         self.streams.call().len() >= R::LANES
     }
 
+    /// Checking once that it holds every group spares a loop the check of each.
+    #[inline(always)]
+    fn checked_tile(&self) -> Tile<'a, R> {
+        self.tile.holding(self.streams.groups().next().planned());
+        self.tile
+    }
+
     /// Each slot, with the caller's vertices that it holds.
     #[inline(always)]
     pub(super) fn groups(&self) -> impl Iterator<Item = (Slot<'a, R>, Group<R>)> + use<'a, R> {
-        let tile = self.tile;
+        let tile = self.checked_tile();
         self.streams.groups().map(
             #[inline(always)]
             move |group| (tile.holding(group), group),
@@ -62,8 +85,8 @@ impl<'a, R: Register> Run<'a, R> {
         plane: usize,
         take: impl Fn(Slot<'a, R>, [R; 4]),
     ) {
-        let strip: Strip<'_, R, Shared> = self.streams.input(stream, plane).expect(PLANNED);
-        let tile = self.tile;
+        let strip: Strip<'_, R, Shared> = self.streams.input(stream, plane).planned();
+        let tile = self.checked_tile();
         strip.read::<BYTES, ROW>(
             #[inline(always)]
             |group, words| take(tile.holding(group), words),
@@ -77,7 +100,7 @@ impl<'a, R: Register> Run<'a, R> {
         plane: usize,
         is_full: bool,
     ) -> Writer<'a, R, BYTES> {
-        self.streams.output(stream, plane).expect(PLANNED).writer(is_full)
+        self.streams.output(stream, plane).planned().writer(is_full)
     }
 
     /// Writes `words` of each slot to an output.

@@ -128,11 +128,11 @@ impl State {
         back: Option<Option<&Material>>,
     ) {
         if let Some(front) = front {
-            self.front = Side::new(front);
+            self.front.set(front);
         }
         if let Some(back) = back {
             match back {
-                Some(back) => self.back = Some(Side::new(back)),
+                Some(back) => self.back.get_or_insert_with(Side::blank).set(back),
                 None => self.back = None,
             }
         }

@@ -34,41 +34,60 @@ impl Paint {
 pub(crate) struct Side {
     /// By [`Paint`].
     paints: [Quad; 6],
-    #[cfg(feature = "wgsl")]
-    pub(crate) material: Material,
     pub(crate) traits: SideTraits,
+    /// The material's own, whatever its colours are.
+    pub(crate) declared_highlight: Highlight,
+    pub(crate) zero_to_the_zero_is_one: bool,
     /// N·L must be above this for a highlight.
     pub(crate) facing_above: f32,
     pub(crate) power: Power,
 }
 
 impl Side {
+    /// To be [`set`](Self::set).
+    #[inline(always)]
+    pub(super) fn blank() -> Self {
+        Self {
+            paints: [Quad::ZERO, Quad::ZERO, Quad::ZERO, Quad::ZERO, Quad::ONE, Quad::ZERO],
+            traits: SideTraits::default(),
+            declared_highlight: Highlight::None,
+            zero_to_the_zero_is_one: false,
+            facing_above: 0.0,
+            power: Power::UNUSED,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn new(material: &Material) -> Self {
-        let (tints, [emissive, ambient, diffuse, specular]) =
-            (Tints::new(material.sources), material.colors);
-        let has_specular_color = Quad::from_array(specular) != Quad::ZERO;
+        let mut side = Self::blank();
+        side.set(material);
+        side
+    }
+
+    /// Becomes that material's, where it lies. A copy would have to wait for each of its small stores.
+    #[inline(always)]
+    pub(super) fn set(&mut self, material: &Material) {
+        let (tints, colors) = (Tints::new(material.sources), cast::<_, [Quad; 4]>(material.colors));
+        self.paints[..colors.len()].copy_from_slice(&colors);
+        let has_specular_color = self.paint(Paint::Specular) != Quad::ZERO;
         let may_show = has_specular_color || tints.replaces(Term::Specular);
         let highlight = if may_show { material.highlight } else { Highlight::None };
-        let power = if highlight == Highlight::None { Power::UNUSED } else { Power::new(material) };
-        let traits = SideTraits {
+        match highlight {
+            Highlight::None => self.power = Power::UNUSED,
+            _ => self.power.set(material.shininess, material.zero_to_the_zero_is_one),
+        }
+        self.traits = SideTraits {
             tints,
             highlight,
             secondary: material.secondary,
             has_specular_color,
-            shows_everywhere: power.shows_everywhere() && material.facing != Facing::Front,
-            is_opaque: diffuse[3] == 1.0,
+            shows_everywhere: self.power.shows_everywhere() && material.facing != Facing::Front,
+            is_opaque: material.colors[Term::Diffuse as usize][3] == 1.0,
             spare: 0,
         };
-        let paints = cast([emissive, ambient, diffuse, specular, [1.0; 4], [0.0; 4]]);
-        Self {
-            paints,
-            #[cfg(feature = "wgsl")]
-            material: *material,
-            traits,
-            facing_above: facing_above(material.facing),
-            power,
-        }
+        self.declared_highlight = material.highlight;
+        self.zero_to_the_zero_is_one = material.zero_to_the_zero_is_one;
+        self.facing_above = facing_above(material.facing);
     }
 
     #[inline(always)]

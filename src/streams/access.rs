@@ -70,6 +70,11 @@ impl<Access: Copy> View<'_, Access> {
     }
 
     #[inline(always)]
+    pub(crate) fn is_interleaved(&self) -> bool {
+        matches!(self.storage(), Storage::Interleaved { .. })
+    }
+
+    #[inline(always)]
     pub(crate) fn constant_value(&self) -> Option<&[f32; 4]> {
         if let Storage::Constant(value) = self.storage() { Some(value) } else { None }
     }

@@ -7,7 +7,7 @@ use crate::simd::{Register, each};
 /// An integer in each lane, with a bit for each of x < −w, x > w, y < −w, y > w, z < near, z > w.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn codes<R: Register>([x, y, z, w]: [R; 4], space: ClipSpace) -> R {
-    let near = if space == ClipSpace::OpenGl { -w } else { R::splat(0.0) };
+    let near = -w & R::splat_bits(if space == ClipSpace::OpenGl { u32::MAX } else { 0 });
     let (values, lows) = ([x, y, z], [-w, -w, near]);
     let [x, y, z] = each!(axis < 3 => {
         let [below, above] = each!(side < 2 => R::splat_bits(1 << (2 * axis + side)));

@@ -35,6 +35,17 @@ impl FogConstants {
         Self { kind, by_distance, end, rate }
     }
 
+    #[inline(always)]
+    pub(crate) fn is_linear_by_depth(&self) -> bool {
+        self.kind == FogKind::Linear && !self.by_distance
+    }
+
+    /// For a loop that has been told so.
+    #[inline(always)]
+    pub(crate) fn as_linear_by_depth(&self) -> Self {
+        Self { kind: FogKind::Linear, by_distance: false, ..*self }
+    }
+
     /// At the finite depth or distance `c`.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn factor<L: Lanes<Scalar = f32>>(&self, c: L) -> L {

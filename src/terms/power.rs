@@ -4,8 +4,7 @@ use core::hint::cold_path;
 use core::ops::Range;
 
 use crate::math::TINY;
-use crate::scene::Material;
-use crate::simd::{Lanes, each};
+use crate::simd::{Lanes, Quad, each};
 
 /// Each function here takes twice the base, which is what its Newton step leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,11 +35,12 @@ impl Power {
         fit_end: 0.0,
     };
 
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub(crate) fn new(material: &Material) -> Self {
-        match Band::of(material.shininess) {
-            Some(band) => band.fit(material.shininess),
-            None => Self::outside_the_bands(material.shininess, material.zero_to_the_zero_is_one),
+    /// Becomes the power of that shininess, where it lies.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, shininess: f32, zero_to_the_zero_is_one: bool) {
+        match Band::of(shininess) {
+            Some(band) => *self = band.fit(shininess),
+            None => self.set_outside_the_bands(shininess, zero_to_the_zero_is_one),
         }
     }
 
@@ -48,15 +48,13 @@ impl Power {
     /// errors of the two add up.
     #[inline(never)]
     pub(crate) fn closely_fitted(exponent: f32) -> Option<Self> {
-        let fit = match Band::of(exponent) {
-            Some(band) => band.fit(exponent),
-            None => Self::outside_the_bands(exponent, false),
-        };
+        let mut fit = Self::UNUSED;
+        fit.set(exponent, false);
         (fit.fit_end > 0.0 && exponent < LEAST_SHARP).then_some(fit)
     }
 
     #[inline(never)]
-    fn outside_the_bands(shininess: f32, zero_to_the_zero_is_one: bool) -> Self {
+    fn set_outside_the_bands(&mut self, shininess: f32, zero_to_the_zero_is_one: bool) {
         let visible_above = match shininess > 0.0 {
             true => ((MARGIN * libm::exp(-FAINTEST / f64::from(shininess))) as f32).max(TINY),
             false if shininess == 0.0 && zero_to_the_zero_is_one => f32::MIN,
@@ -71,13 +69,13 @@ impl Power {
             let fit_end = 2.0 + (fit.fit_end - 2.0) * raised / shininess;
             Some(Self { shininess, roots, visible_above, fit_end, ..fit })
         };
-        match shininess {
+        *self = match shininess {
             0.0 => exact([1.0, 0.0, 0.0, 0.0, 0.0]),
             1.0 => exact([1.0, -0.5, 0.0, 0.0, 0.0]),
             2.0 => exact([1.0, -1.0, 0.25, 0.0, 0.0]),
             3.0 => exact([1.0, -1.5, 0.75, -0.125, 0.0]),
             _ => (1..=MOST_ROOTS).find_map(of_roots).unwrap_or(unfitted),
-        }
+        };
     }
 
     /// Itself, if its quartic is of the fourth root and takes the base as it is. A loop then knows that.
@@ -137,7 +135,7 @@ const MARGIN: f64 = 1.0 - 5e-4;
 const MOST_ROOTS: u8 = 3;
 
 /// The ln of the brightest highlight that a fit is trusted with.
-const BRIGHTEST: f64 = 2e-3;
+const BRIGHTEST: f32 = 2e-3;
 
 /// A range of shininess, and the fit for any shininess `s` in it.
 ///
@@ -145,9 +143,8 @@ const BRIGHTEST: f64 = 2e-3;
 /// in `1 / s`. Those are found at compile time, and a material only evaluates them.
 struct Band {
     shininess: Range<f32>,
-    coefficients: [Quartic; 5],
-    /// Likewise a quartic in `1 / s`.
-    visible_above: Quartic,
+    /// By the power of `1 / s`: the fit's first coefficient and `visible_above`, and then its other four.
+    terms: [[Quad; 2]; 5],
 }
 
 /// Constant first.
@@ -179,7 +176,11 @@ impl Band {
         let coefficients = five!(k => interpolate(inverses, five!(j => fits[j][k])));
         let visible_above =
             interpolate(inverses, five!(j => MARGIN * decay(FAINTEST * inverses[j])));
-        Self { shininess, coefficients, visible_above }
+        let terms = five!(power => {
+            let [a, b, c, d, e] = five!(k => coefficients[k][power] as f32);
+            [Quad::from_array([a, visible_above[power] as f32, 0.0, 0.0]), Quad::from_array([b, c, d, e])]
+        });
+        Self { shininess, terms }
     }
 
     #[inline(always)]
@@ -187,20 +188,16 @@ impl Band {
         BANDS.iter().find(|band| band.shininess.contains(&shininess))
     }
 
-    #[inline]
+    #[inline(always)]
     fn fit(&self, shininess: f32) -> Power {
-        let s = f64::from(shininess);
-        let (x, square) = (1.0 / s, s * s);
-        let at = |[a, b, c, d, e]: Quartic| (a + b * x) + (x * x) * ((c + d * x) + (x * x) * e);
-        let powers = [1.0, s, square, square * s, square * square];
-        Power {
-            shininess,
-            roots: 0,
-            is_root: true,
-            quartic: five!(k => (powers[k] * at(self.coefficients[k])) as f32),
-            visible_above: at(self.visible_above) as f32,
-            fit_end: (2.0 + 2.0 * BRIGHTEST * x) as f32,
-        }
+        let (x, square, [a, b, c, d, e]) = (1.0 / shininess, shininess * shininess, &self.terms);
+        let [first, rest] =
+            each!(i < 2 => (a[i] + b[i] * x) + ((c[i] + d[i] * x) + e[i] * (x * x)) * (x * x));
+        let powers = Quad::from_array([shininess, square, square * shininess, square * square]);
+        let ([c0, visible_above, ..], [c1, c2, c3, c4]) =
+            (first.to_array(), (rest * powers).to_array());
+        let (quartic, fit_end) = ([c0, c1, c2, c3, c4], 2.0 + 2.0 * BRIGHTEST * x);
+        Power { shininess, roots: 0, is_root: true, quartic, visible_above, fit_end }
     }
 }
 

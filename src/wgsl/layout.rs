@@ -4,13 +4,10 @@ use std::fmt::Write;
 
 use super::record::Expr;
 use crate::math::matrix::IDENTITY;
-use crate::scene::Material;
 use crate::simd::Quad;
-use crate::state::{Distortion, PreparedLight, State};
+use crate::state::{Distortion, Paint, PreparedLight, Side, State};
 use crate::terms::attenuation::AttenuationConstants;
 use crate::terms::cone::ConeConstants;
-use crate::terms::power::Power;
-use crate::terms::specular::facing_above;
 
 /// Visits the fields of one WGSL struct, in order.
 pub(super) trait Fields {
@@ -147,11 +144,11 @@ parameters!(FrameParameters from state: State {
     ambient: [S; 3] = vector(xyz(state.lights.ambient)),
 });
 
-parameters!(MaterialParameters from material: Material {
-    colors: [[S; 4]; 4] = vectors(material.colors),
-    shininess: S = scalar(material.shininess),
-    visible_above: S = scalar(Power::new(material).visible_above),
-    facing_above: S = scalar(facing_above(material.facing)),
+parameters!(MaterialParameters from side: Side {
+    colors: [[S; 4]; 4] = vectors(Paint::OWN.map(|paint| side.paint(paint).to_array())),
+    shininess: S = scalar(side.power.shininess),
+    visible_above: S = scalar(side.power.visible_above),
+    facing_above: S = scalar(side.facing_above),
 });
 
 parameters!(LightParameters from light: PreparedLight {

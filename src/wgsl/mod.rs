@@ -167,7 +167,7 @@ fn pack(state: &State, room: usize) -> Vec<u8> {
     sides(state).into_iter().for_each(|side| pack.word(fingerprint(SceneOptions::of(state), side)));
     FrameParameters::visit(&mut pack, Some(state));
     for side in [&state.front, state.back()] {
-        MaterialParameters::visit(&mut pack, Some(&side.material));
+        MaterialParameters::visit(&mut pack, Some(side));
     }
     // A binding must have room for one light, even if none is read.
     for light in (0..lights.len().max(room).max(1)).map(|index| lights.get(index)) {

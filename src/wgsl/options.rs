@@ -42,13 +42,12 @@ impl SceneOptions {
 }
 
 impl SideOptions {
-    pub(super) fn of(Side { material, traits, .. }: &Side) -> Self {
-        let (highlight, secondary) = (material.highlight, material.secondary);
+    pub(super) fn of(side: &Side) -> Self {
         Self {
-            highlight,
-            zero_to_the_zero_is_one: material.zero_to_the_zero_is_one,
-            tints: traits.tints,
-            secondary,
+            highlight: side.declared_highlight,
+            zero_to_the_zero_is_one: side.zero_to_the_zero_is_one,
+            tints: side.traits.tints,
+            secondary: side.traits.secondary,
         }
     }
 }

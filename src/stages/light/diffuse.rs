@@ -3,6 +3,7 @@
 use crate::math::Vec3;
 use crate::scene::Term;
 use crate::simd::Register;
+use crate::stages::align_frame;
 use crate::stages::early::Directional;
 use crate::stages::lit::Lit;
 use crate::stages::planes::{ALONG_NORMAL, COSINE, FALLOFF, GLINT, NORMAL};
@@ -24,7 +25,13 @@ pub(super) fn add_directional<R: Register, const FRONT: bool>(
     if shines && side.has_sight {
         entered!(run, light => add_and_aim(run, light, Lit::of::<FRONT>(run.state(), side)))
     } else if shines && light.has_axis {
-        entered!(run, light => add_and_find_glints(run, light, Lit::of::<FRONT>(run.state(), side)))
+        entered!(run, light => {
+            let side = Lit::of::<FRONT>(run.state(), side);
+            match side.uncapped() {
+                Some(side) if !R::IS_FALLBACK => add_and_find_glints(run, light, side),
+                _ => add_and_find_glints(run, light, side),
+            }
+        })
     } else {
         entered!(run, light => add_and(run, light, Lit::of::<FRONT>(run.state(), side), #[inline(always)] |_, _, _| None));
         Slots::NONE
@@ -54,6 +61,7 @@ fn add_and_find_glints<R: Register>(
     light: &PreparedLight,
     side: Lit<'_>,
 ) -> Slots<R> {
+    align_frame();
     let twice_halfway = side.turned_vector::<R>(&(light.axis + light.axis));
     let facing = R::splat(side.side.facing_above);
     let visible = R::splat(2.0 * side.side.power.visible_above);
@@ -104,7 +112,6 @@ pub(super) fn add_point<R: Register>(
     }
 }
 
-/// OpenGL has no cap on N·L, and neither has a unit normal. Their copies of the loops leave it out.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn add_point_to<R: Register>(
     tile: Tile<'_, R>,
@@ -112,10 +119,9 @@ pub(super) fn add_point_to<R: Register>(
     light: &PreparedLight,
     side: Lit<'_>,
 ) {
-    if R::IS_FALLBACK || side.cap == Some(1.0) {
-        add_terms(tile, slots, light, side);
-    } else {
-        add_terms(tile, slots, light, Lit { cap: None, ..side });
+    match side.uncapped() {
+        Some(side) if !R::IS_FALLBACK => add_terms(tile, slots, light, side),
+        _ => add_terms(tile, slots, light, side),
     }
 }
 

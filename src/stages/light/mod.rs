@@ -11,11 +11,13 @@ mod diffuse;
 mod highlight;
 mod point;
 
+use core::hint::cold_path;
+
 use super::cull;
-use super::run::Run;
+use super::run::{Planned, Run};
 use super::shading::Shading;
 use crate::simd::Register;
-use crate::state::{Lights, PreparedLight};
+use crate::state::PreparedLight;
 
 /// What a plan lights.
 #[derive(Clone, Copy, Default)]
@@ -50,22 +52,14 @@ fn add_all<R: Register, const FRONT: bool>(run: &Run<'_, R>, lighting: &Lighting
         entered!(run, side => clear(run, side));
     }
     let lights = &run.state().lights;
+    let first = sides[0].early_lights.into();
     if !lights.spheres.is_empty() {
-        return add_reaching::<R, FRONT>(run, lights, sides);
+        cold_path();
+        return cull::for_each_reaching(&run.tile, lights, first, &move |light| {
+            add::<R, FRONT>(run, light, sides)
+        });
     }
-    for light in &lights.each[sides[0].early_lights.into()..] {
-        add::<R, FRONT>(run, light, sides);
-    }
-}
-
-/// Leaves out the lights that do not reach the tile.
-#[inline(never)]
-fn add_reaching<R: Register, const FRONT: bool>(
-    run: &Run<'_, R>,
-    lights: &Lights,
-    sides: &[Shading],
-) {
-    for light in cull::reaching(&run.tile, lights, sides[0].early_lights.into()) {
+    for light in lights.each.get(first..).planned() {
         add::<R, FRONT>(run, light, sides);
     }
 }
