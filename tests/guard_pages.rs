@@ -69,6 +69,50 @@ fn every_length_against_an_unmapped_page() {
     }
 }
 
+/// The APIs' default state has a loop of its own, which the scene of those calls does not reach.
+#[test]
+#[cfg(unix)]
+fn directional_light_alone_against_an_unmapped_page() {
+    use vertexlight::{IDENTITY, Input, Light, Material, Output, Scene, Shader, Vertices, Viewer};
+    use vertexlight_testkit::layouts::Memory;
+
+    let lights = [Light::directional_from([0.0, 0.0, 1.0], [1.0; 3])];
+    let scene = Scene::new(&lights, Viewer::at([0.0; 3]));
+    let shader = Shader::new(&scene, &Material::lambert([1.0; 3]), &IDENTITY).unwrap();
+    let layouts = [(12, false), (13, false), (64, false), (16, true), (33, true), (64, true)];
+    for (at_end, backend) in backends().flat_map(|backend| [(false, backend), (true, backend)]) {
+        let (shader, mut pages) =
+            (shader.clone().with_backend(backend), pages::Guarded::new(at_end));
+        for (len, (stride, has_colors)) in
+            (1..=LONGEST).flat_map(|len| layouts.map(|layout| (len, layout)))
+        {
+            // Every third vertex faces away, and each has its own colour.
+            let color = |i: usize| if has_colors { [i as u8, 2, 3, 4] } else { [255; 4] };
+            let size = if has_colors { 16 } else { 12 };
+            let (mut bytes, mut lit) =
+                (pages.take((len - 1) * stride + size, 1), pages.take(4 * len, 1));
+            for (i, vertex) in bytes.chunks_mut(stride).enumerate() {
+                let normal = [0.0, 0.0, if i % 3 == 0 { -1.0_f32 } else { 1.0 }];
+                vertex[..size]
+                    .copy_from_slice(&[bytemuck::bytes_of(&normal), &color(i)].concat()[..size]);
+            }
+            let field =
+                |format: Format, offset| Input::bytes(&bytes, stride, len, format.at(offset));
+            let mut vertices = Vertices::from_normals(field(Format::F32x3, 0));
+            if has_colors {
+                vertices = vertices.with_colors(field(Format::Rgba8, 12));
+            }
+            shader.shade(vertices, Output::rgba8(lit.as_chunks_mut().0)).unwrap();
+            let expected =
+                (0..len).flat_map(|i| if i % 3 == 0 { [0, 0, 0, color(i)[3]] } else { color(i) });
+            assert!(
+                lit.iter().copied().eq(expected),
+                "{backend:?}, {len} vertices, stride {stride}"
+            );
+        }
+    }
+}
+
 #[cfg(unix)]
 mod pages {
     use std::cell::RefCell;

@@ -128,6 +128,18 @@ fn every_shininess_with_normals_longer_than_one() {
     }
 }
 
+/// The first directional lights are added before any are culled.
+#[test]
+fn culling_adds_no_light_twice() {
+    let sun = Light::directional_from([0.0, 0.0, 1.0], [0.125; 3]);
+    let lamp = Light::point([0.0, 0.0, 9.0], WHITE, Attenuation::NONE.with_range(1.0));
+    for suns in 1..=4 {
+        let lights = [vec![sun; suns], vec![lamp; 70], vec![sun]].concat();
+        let case = Case { vertices: fan(20, 1.0), ..Case::new(&lights, Material::lambert(WHITE)) };
+        Engine::backends().iter().for_each(|engine| _ = checks::accurate(engine, &case));
+    }
+}
+
 #[test]
 fn culling_changes_no_bit() {
     // With the longest range, every light reaches every tile.

@@ -40,15 +40,10 @@ impl Planner<'_> {
         self.request.sides[usize::from(side.is_back)].secondary
     }
 
-    /// How a side's sum becomes its colour, if one loop can pack it. `tint` is in those planes, or else is
-    /// 8-bit colours.
+    /// How a side's sum becomes its colour, if one loop can pack it. That loop applies a tint of 8-bit colours, but
+    /// not a `tint` in planes.
     #[inline(never)]
     pub(super) fn packing(&self, side: &SidePlan, tint: Option<Plane>) -> Option<Packing> {
-        self.packing_after(side, tint).filter(|_| !side.is_tinted || tint.is_none())
-    }
-
-    /// Likewise, once any tint in planes has been applied.
-    fn packing_after(&self, side: &SidePlan, tint: Option<Plane>) -> Option<Packing> {
         let shading = &side.shading;
         let to = self
             .stream(shading.outputs()[0])
@@ -88,10 +83,11 @@ impl Planner<'_> {
         if side.mixes_color {
             return self.mix(shading, Blend::Color, to, opacity);
         }
-        if side.is_tinted && self.packing(side, tint).is_none() {
+        let packing = self.packing(side, tint);
+        if side.is_tinted && !packing.is_some_and(|packing| packing.is_tinted) {
             self.push(Rare::Tint { is_back, planes: tint });
         }
-        if let Some(packing) = self.packing_after(side, tint) {
+        if let Some(packing) = packing {
             self.fog_is_written |= self.takes_fog(shading);
             self.push(Step::Pack(packing));
         } else if to.format == Format::F32x3

@@ -46,7 +46,7 @@ impl Planner<'_> {
             sides: [sides[0].shading, sides[count - 1].shading],
             is_two_sided: count == 2,
         };
-        if !has_light_stage && let Some(pass) = self.one_pass(sides, normals, tint) {
+        if !has_light_stage && let Some(pass) = self.one_pass(sides, normals) {
             self.push(Step::OnePass(pass));
             self.finish_specular(&sides[0]);
             return Ok(());
@@ -71,21 +71,18 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// For a call whose lights are all early.
-    fn one_pass(
-        &self,
-        sides: &[SidePlan],
-        normals: Source,
-        tint: Option<Plane>,
-    ) -> Option<OnePass> {
+    /// For a call whose lights are all early. `None` unless that stage has a copy for it.
+    fn one_pass(&self, sides: &[SidePlan], normals: Source) -> Option<OnePass> {
         let ([side], Source::Rows { have_colors }) = (sides, normals) else { return None };
-        let (scene, packing) = (self.request.scene, self.packing(side, tint)?);
+        let (scene, packing) = (self.request.scene, self.packing(side, None)?);
         let has_copy = !self.request.is_fallback
             && !side.shading.is_back
             && side.shading.early_lights > 0
+            && side.is_tinted == have_colors
+            && packing.is_direct
             && scene.distortion == Distortion::None
             && scene.normalizing != Normalizing::Exactly;
-        (has_copy && packing.is_direct && packing.is_tinted == have_colors)
+        has_copy
             .then_some(OnePass { packing, normalizes: scene.normalizing == Normalizing::Roughly })
     }
 

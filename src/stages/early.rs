@@ -44,9 +44,9 @@ impl<R: Register> EarlyLights<R> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn new(state: &State, side: Lit<'_>, count: u8) -> Self {
         let lights = state.lights.each.get(..count.into()).planned();
-        let each = each!(i < EARLY_LIGHTS => match lights.get(i) {
-            Some(light) => Some(Directional::new(light, side)),
-            None => None,
+        let mut each = [None; EARLY_LIGHTS];
+        let _ = each!(i < EARLY_LIGHTS => if let Some(light) = lights.get(i) {
+            each[i] = Some(Directional::new(light, side));
         });
         Self { unlit: side.shading.unlit.rgb(state, side.side), each }
     }

@@ -20,7 +20,7 @@ use crate::terms::transform;
 /// What the loop does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Work {
-    /// It reads the positions, which lie as the normals do.
+    /// It reads the positions from the caller's planes, as it does the normals.
     pub(crate) with_positions: bool,
     pub(crate) normalizing: Normalizing,
     pub(crate) has_blinn_sight: bool,

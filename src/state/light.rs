@@ -73,6 +73,15 @@ impl Anchor {
     }
 }
 
+/// What a light of each kind needs again when the frame or the viewer changes.
+#[derive(Clone, Copy, Debug)]
+enum Given {
+    Point(Attenuation),
+    /// Towards the light: unit, or zero. H needs all its digits where L + V is nearly 0.
+    Directional(Vector),
+}
+
+/// A new shader copies room for eight of these, so its size counts.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PreparedLight {
     /// What its values leave of `declared`.
@@ -102,10 +111,8 @@ pub(crate) struct PreparedLight {
 
     // In the space of the lights.
     anchor: Anchor,
-    /// Of a directional light: unit, or zero. H needs all its digits where L + V is nearly 0.
-    towards: Vector,
     given_axis: Quad,
-    given_attenuation: Attenuation,
+    given: Given,
 }
 
 impl PreparedLight {
@@ -126,9 +133,8 @@ impl PreparedLight {
         axis: Quad::ZERO,
         attenuation: AttenuationConstants::UNUSED,
         anchor: Anchor::Point([0.0; 3]),
-        towards: [0.0; 3],
         given_axis: Quad::ZERO,
-        given_attenuation: Attenuation::NONE,
+        given: Given::Directional([0.0; 3]),
     };
 
     /// Becomes that light, where it lies: it is too large to move.
@@ -149,7 +155,7 @@ impl PreparedLight {
         self.specular = color(light.specular, light.specular_alpha);
         match light.place {
             Place::Point(point) => {
-                (self.anchor, self.given_attenuation) = (Anchor::Point(point), light.attenuation);
+                (self.anchor, self.given) = (Anchor::Point(point), Given::Point(light.attenuation));
                 self.simplify_point(light);
                 self.attenuation = AttenuationConstants::new(&light.attenuation, frame.unit);
             }
@@ -184,7 +190,7 @@ impl PreparedLight {
         if l == [0.0; 3] {
             (self.diffuse, self.specular) = (Quad::ZERO, Quad::ZERO);
         }
-        (self.towards, self.anchor) = (l, Anchor::Direction(round(l).to_array()));
+        (self.given, self.anchor) = (Given::Directional(l), Anchor::Direction(round(l).to_array()));
         self.find_halfway(viewer);
     }
 
@@ -193,9 +199,10 @@ impl PreparedLight {
     pub(super) fn find_halfway(&mut self, viewer: Place) {
         self.has_axis = false;
         if let Place::Direction(v) = viewer
+            && let Given::Directional(l) = self.given
             && self.specular != Quad::ZERO
         {
-            let (l, v) = (self.towards, unit(v));
+            let v = unit(v);
             let sum = [l[0] + v[0], l[1] + v[1], l[2] + v[2]];
             (self.given_axis, self.has_axis) = (round(unit(sum)), dot(sum, sum) > OPPOSED.into());
         }
@@ -213,8 +220,8 @@ impl PreparedLight {
     /// All that depends on the frame's unit.
     #[inline]
     pub(super) fn scale(&mut self, frame: &Frame) {
-        if self.shape.at_point {
-            self.attenuation = AttenuationConstants::new(&self.given_attenuation, frame.unit);
+        if let Given::Point(attenuation) = &self.given {
+            self.attenuation = AttenuationConstants::new(attenuation, frame.unit);
         }
     }
 

@@ -76,7 +76,7 @@ impl<R: Register> Groups<R> {
     }
 }
 
-impl<R> Group<R> {
+impl<R: Register> Group<R> {
     /// The lanes of the groups before it.
     #[inline(always)]
     pub(crate) fn offset(self) -> usize {

@@ -162,11 +162,11 @@ pub(crate) struct Rows<'a, R> {
 }
 
 impl<R: Register> Rows<'_, R> {
-    /// Asks for some of the memory that is a little further on than a group's.
+    /// Asks for the memory a little after a group's: all of it if the stride is 32 or less.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn ask_ahead(&self, group: Group<R>) {
         let start = self.groups.start_of(group) * self.stride;
-        prefetch::<R>(self.first.wrapping_add(start).wrapping_add(ROWS_LEAD), 4);
+        prefetch::<R>(prefetch::<R>(self.first.wrapping_add(start + ROWS_LEAD), 2), 2);
     }
 
     /// The x, y and z of a group's vectors, and the words.

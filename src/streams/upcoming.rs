@@ -77,7 +77,7 @@ impl Upcoming<'_> {
     }
 }
 
-/// Asks for one slot's part of so many shares, and returns where the next slot's starts. Neither address
+/// Asks for one slot's part of up to two shares, and returns where the next slot's starts. Neither address
 /// need be valid.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(crate) fn prefetch<R: Register>(from: *const u8, shares: usize) -> *const u8 {

@@ -13,8 +13,8 @@ use crate::stages::slots::Slots;
 use crate::stages::tile::{Slot, Tile};
 use crate::state::PreparedLight;
 
-/// A directional light that is not early. Its loop also does the first work on any highlight, and it returns the
-/// slots in which that goes on.
+/// A directional light that is not early. Its loop also starts any highlight, and it returns the slots in
+/// which that has more to do.
 #[inline(always)]
 pub(super) fn add_directional<R: Register, const FRONT: bool>(
     run: &Run<'_, R>,
@@ -33,8 +33,9 @@ pub(super) fn add_directional<R: Register, const FRONT: bool>(
             }
         })
     } else {
-        entered!(run, light => add_and(run, light, Lit::of::<FRONT>(run.state(), side), #[inline(always)] |_, _, _| None));
-        Slots::NONE
+        entered!(run, light => {
+            add_and(run, light, Lit::of::<FRONT>(run.state(), side), |_, _, _| None)
+        })
     }
 }
 
@@ -112,6 +113,7 @@ pub(super) fn add_point<R: Register>(
     }
 }
 
+/// [`add_point`], for a caller that has entered.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn add_point_to<R: Register>(
     tile: Tile<'_, R>,

@@ -29,7 +29,9 @@ pub(super) fn add_point<R: Register, const FRONT: bool>(
     faced: Slots<R>,
 ) {
     if side.shines() && light.shines && !faced.is_empty() {
-        let shown = entered!(run, light => find_glints::<R, true>(run, light, Lit::of::<FRONT>(run.state(), side), faced));
+        let shown = entered!(run, light => {
+            find_glints::<R, true>(run, light, Lit::of::<FRONT>(run.state(), side), faced)
+        });
         add_glints::<R, FRONT>(run, light, side, shown);
     }
 }
@@ -43,7 +45,9 @@ pub(super) fn add_directional<R: Register, const FRONT: bool>(
     mut found: Slots<R>,
 ) {
     if side.has_sight && !found.is_empty() {
-        found = entered!(run, light => find_glints::<R, false>(run, light, Lit::of::<FRONT>(run.state(), side), found));
+        found = entered!(run, light => {
+            find_glints::<R, false>(run, light, Lit::of::<FRONT>(run.state(), side), found)
+        });
     }
     add_glints::<R, FRONT>(run, light, side, found);
 }
@@ -132,6 +136,7 @@ fn add_glints<R: Register, const FRONT: bool>(
     })
 }
 
+/// For any power, and for a highlight that has an alpha.
 #[inline(never)]
 fn raise_any<R: Register>(
     run: &Run<'_, R>,
@@ -140,8 +145,8 @@ fn raise_any<R: Register>(
     slots: Slots<R>,
 ) {
     entered!(run, light => {
-        let side = Lit::new(run.state(), side);
-        raise(run.tile, slots, run.state(), light, side, side.side.power, side.shading.sums.highlight_alpha)
+        let (alpha, side) = (side.sums.highlight_alpha, Lit::new(run.state(), side));
+        raise(run.tile, slots, run.state(), light, side, side.side.power, alpha)
     })
 }
 

@@ -4,8 +4,8 @@
 //! also tells the next which slots are worth visiting. Leaving a slot out stands for adding zero to each
 //! lane, so a vertex gets the same bits whether or not its neighbours let that happen.
 //!
-//! This file only chooses loops, and enters no instruction set. That keeps each of them in a small
-//! function, which has little to set up.
+//! The choice of loops is made outside any instruction set. That keeps each of them in a small function,
+//! which has little to set up.
 
 mod diffuse;
 mod highlight;

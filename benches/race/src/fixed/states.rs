@@ -115,7 +115,7 @@ impl Spec {
 }
 
 #[rustfmt::skip]
-pub const SPECS: [Spec; 23] = [
+pub const SPECS: [Spec; 27] = [
     Spec::new("OpenGL, 1 directional, diffuse", [1, 0], 32, 0),
     Spec::new("OpenGL, 2 directional, colour material", [2, 0], 32, COLORS),
     Spec::new("OpenGL, 2 directional, highlights", [2, 0], 32, SPECULAR),
@@ -139,9 +139,16 @@ pub const SPECS: [Spec; 23] = [
     Spec::new("ProcessVertices, 1 directional + 2 ranged point, highlights", [1, 2], 36,
         PROCESS_VERTICES | DIRECT3D | COLORS | SPECULAR | LOCAL_VIEWER | SEPARATE).whole_loop(),
 
-    Spec::new("OpenGL, 4 directional + 1 point, colour material, normalised", [4, 1], 40, COLORS | NORMALIZE).untuned(Model::Rigid),
+    Spec::new("OpenGL, 4 directional + 1 point, colour material, normalised", [4, 1], 40, COLORS | NORMALIZE).varied(Model::Rigid),
     Spec::new("Direct3D, enlarged, 2 ranged point, local viewer, specular output, normalised", [0, 2], 44,
-        DIRECT3D | SPECULAR | LOCAL_VIEWER | SEPARATE | NORMALIZE).untuned(Model::Enlarged),
-    Spec::new("OpenGL, 3 spots, colour material", [0, 3], 48, SPOTS | COLORS).untuned(Model::Rigid),
-    Spec::new("OpenGL, stretched, 1 directional, normalised, two sides", [1, 0], 32, NORMALIZE | TWO_SIDED).untuned(Model::Stretched),
+        DIRECT3D | SPECULAR | LOCAL_VIEWER | SEPARATE | NORMALIZE).varied(Model::Enlarged),
+    Spec::new("OpenGL, 3 spots, colour material", [0, 3], 48, SPOTS | COLORS).varied(Model::Rigid),
+    Spec::new("OpenGL, stretched, 1 directional, normalised, two sides", [1, 0], 32, NORMALIZE | TWO_SIDED).varied(Model::Stretched),
+
+    Spec::new("Direct3D, 2 directional, normalised, vertex colours", [2, 0], 44, DIRECT3D | COLORS | NORMALIZE).untuned(Model::Rigid),
+    Spec::new("OpenGL, mirrored, 1 directional + 4 point", [1, 4], 56, 0).untuned(Model::Mirrored),
+    Spec::new("OpenGL, local viewer, 1 spot, colour material, highlights, normalised", [0, 1], 36,
+        SPOTS | COLORS | SPECULAR | LOCAL_VIEWER | NORMALIZE).untuned(Model::Rigid),
+    Spec::new("OpenGL, enlarged, 8-bit normals, 1 directional + 1 point, normalised, two sides", [1, 1], 28,
+        SNORM8 | NORMALIZE | TWO_SIDED).untuned(Model::Enlarged),
 ];
