@@ -17,6 +17,7 @@ use crate::streams::{Format, Layout, Route};
 pub(super) struct Planner<'a> {
     pub(super) request: &'a Request,
     pub(super) plan: &'a mut Plan,
+    room: Room,
     /// Where a step has put them.
     pub(super) positions: Option<Positions>,
     pub(super) normals: Option<Plane>,
@@ -34,7 +35,6 @@ impl Plan {
     #[inline(always)]
     pub(super) fn empty() -> Self {
         Self {
-            room: Room::EMPTY,
             vertices: 0,
             lighting: Lighting::default(),
             ingredients: Ingredients::default(),
@@ -51,6 +51,7 @@ impl<'a> Planner<'a> {
         Self {
             request,
             plan,
+            room: Room::EMPTY,
             positions: None,
             normals: None,
             tint_alphas: [None; 2],
@@ -70,7 +71,7 @@ impl<'a> Planner<'a> {
         self.finish_geometry();
         self.plan.vertices = match self.plan.steps.as_slice() {
             [Step::OnePass(_)] => usize::MAX,
-            _ => self.plan.room.vertices(),
+            _ => self.room.vertices(),
         };
         Ok(())
     }
@@ -96,7 +97,7 @@ impl<'a> Planner<'a> {
     /// Hands out consecutive planes.
     #[inline(never)]
     pub(super) fn take(&mut self, planes: usize) -> Plane {
-        self.plan.room.take(planes)
+        self.room.take(planes)
     }
 
     pub(super) fn workspace(&mut self) -> Plane {

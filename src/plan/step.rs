@@ -10,7 +10,7 @@ use crate::stages::mix::{Blend, Ingredients};
 use crate::stages::one_pass::OnePass;
 use crate::stages::prepare::Preparing;
 use crate::stages::shading::Packing;
-use crate::stages::tile::{Plane, Room};
+use crate::stages::tile::Plane;
 use crate::stream::Stream;
 
 /// More than a call with every stream and every option has.
@@ -19,7 +19,6 @@ const MOST_STEPS: usize = 84;
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Plan {
-    pub(super) room: Room,
     /// The most that its steps take at once.
     pub(super) vertices: usize,
     /// It means nothing unless a step lights.

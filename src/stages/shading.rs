@@ -57,7 +57,7 @@ impl Shading {
 #[derive(Clone, Copy)]
 pub(crate) struct Packing {
     pub(crate) from: Plane,
-    /// By the 8-bit colours in the tile.
+    /// By 8-bit vertex colours.
     pub(crate) is_tinted: bool,
     pub(crate) alpha: Alpha,
     pub(crate) is_bgra: bool,

@@ -100,8 +100,8 @@ pub(crate) struct Tile<'a, R> {
 }
 
 impl<'a, R: Register> Tile<'a, R> {
-    /// For so many vertices, which are no more than [`VERTICES`]. A plane holds any floats at all until it
-    /// is set.
+    /// For so many vertices. Only a plan that uses no tile has more than [`VERTICES`]. A plane holds any floats
+    /// at all until it is set.
     #[inline(always)]
     pub(crate) fn new(scratch: &'a mut Scratch, vertices: usize) -> Self {
         let slots = vertices.wrapping_sub(1) % VERTICES / R::LANES + 1;

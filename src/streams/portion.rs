@@ -162,18 +162,21 @@ pub(crate) struct Rows<'a, R> {
 }
 
 impl<R: Register> Rows<'_, R> {
+    #[inline(always)]
+    fn address(&self, group: Group<R>) -> *mut u8 {
+        self.first.wrapping_add(self.groups.start_of(group) * self.stride)
+    }
+
     /// Asks for the memory a little after a group's: all of it if the stride is 32 or less.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn ask_ahead(&self, group: Group<R>) {
-        let start = self.groups.start_of(group) * self.stride;
-        prefetch::<R>(prefetch::<R>(self.first.wrapping_add(start + ROWS_LEAD), 2), 2);
+        prefetch::<R>(prefetch::<R>(self.address(group).wrapping_add(ROWS_LEAD), 2), 2);
     }
 
     /// The x, y and z of a group's vectors, and the words.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(crate) fn read(&self, group: Group<R>) -> [R; 4] {
-        let start = self.first.wrapping_add(self.groups.start_of(group) * self.stride);
-        let rows = Addresses::new(start, self.stride);
+        let rows = Addresses::new(self.address(group), self.stride);
         let mut last = rows.last::<R>();
         if group.is_last() {
             cold_path();
